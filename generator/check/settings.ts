@@ -1,0 +1,41 @@
+import type { OptionSpec } from "../../spec/loader/format.ts";
+import type { Spec } from "../../spec/loader/load.ts";
+import { LANGUAGES } from "../languages.ts";
+import { OPTION_PLACEHOLDER } from "../model/messages.ts";
+import { OPTION_TYPES } from "../model/settings.ts";
+import { requireDistinct, requireKnown } from "./references.ts";
+
+export function checkSettings(spec: Spec): void {
+  for (const [name, option] of Object.entries(spec.options)) {
+    const types = [...Object.keys(OPTION_TYPES), ...Object.keys(spec.$defs)];
+    requireKnown(spec, ["options", name, "type"], "type", option.type, types);
+    if (!defaultFits(spec, option)) throw spec.error(["options", name, "default"], `must be a valid ${option.type}`);
+  }
+  requireDistinct(spec, "option name", [
+    ...Object.keys(spec.options).map((name) => ({ name, path: ["options", name] })),
+    ...Object.keys(spec.callbacks).map((name) => ({ name, path: ["callbacks", name] })),
+    ...Object.entries(spec.notifications).flatMap(([name, { callback }]) =>
+      callback ? [{ name: callback.name, path: ["notifications", name, "callback"] }] : [],
+    ),
+  ]);
+  for (const [name, { kind, text }] of Object.entries(spec.messages)) {
+    const path = ["messages", name];
+    if (kind !== undefined) requireKnown(spec, [...path, "kind"], "error kind", kind, Object.keys(spec.errorKinds));
+    for (const [, option] of text.matchAll(OPTION_PLACEHOLDER)) {
+      requireKnown(spec, [...path, "text"], "option", option!, Object.keys(spec.options));
+    }
+  }
+  for (const [name, { data }] of Object.entries(spec.rpcCodes)) {
+    if (data !== undefined) requireKnown(spec, ["rpcCodes", name, "data"], "type", data, Object.keys(spec.$defs));
+  }
+  for (const [name, { targets }] of Object.entries(spec.features)) {
+    for (const target of targets) requireKnown(spec, ["features", name, "targets"], "language", target, LANGUAGES);
+  }
+}
+
+function defaultFits(spec: Spec, { type, default: value }: OptionSpec): boolean {
+  if (type === "integer" || type === "duration") return typeof value === "number" && value > 0;
+  if (type === "boolean") return typeof value === "boolean";
+  if (value === undefined) return true;
+  return typeof value === "string" && (type === "string" || (spec.$defs[type]?.enum?.includes(value) ?? false));
+}

@@ -1,0 +1,10 @@
+export type { CallOptions } from "./call.js";
+export { Client } from "./client.js";
+export { McpError } from "./errors.js";
+export { RpcCode } from "./generated/constants.js";
+export type { ErrorKind } from "./generated/error-kind.js";
+export type { ClientOptions } from "./generated/options.js";
+export type * from "./generated/types.js";
+export { type JsonObject, type JsonValue, parseJson, stringifyJson, type UnknownTag } from "./json.js";
+export type { Command, Endpoint } from "./transport.js";
+export { expandTemplate } from "./uri-template.js";
