@@ -1,0 +1,126 @@
+"""Lets threads use the async client, which runs on an event loop in a thread of its own."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+from ._call import CallOptions
+from ._generated import messages
+from ._paging import Items
+
+T = TypeVar("T")
+
+# A callback that calls the client holds its thread while the callbacks of that call need another.
+_MAX_CALLBACK_THREADS = 1024
+
+
+class CancelToken:
+    """Cancels the blocking calls that it is given to, from any thread."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._cancelled = False
+        self._calls: set[Future[Any]] = set()
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._cancelled = True
+            calls = list(self._calls)
+        for call in calls:
+            call.cancel()
+
+    def _start(self, submit: Callable[[], Future[T]]) -> Future[T]:
+        with self._lock:
+            if self._cancelled:
+                raise CancelledError
+            call = submit()
+            self._calls.add(call)
+        call.add_done_callback(self._forget)
+        return call
+
+    def _forget(self, call: Future[Any]) -> None:
+        with self._lock:
+            self._calls.discard(call)
+
+
+class BlockingCallOptions(CallOptions, total=False):
+    """The settings of one blocking call."""
+
+    cancel: CancelToken | None
+    """Cancels the call: the server is told, and the call fails at once as `cancelled`."""
+
+
+class Portal:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._stopped = False
+        self._workers = ThreadPoolExecutor(_MAX_CALLBACK_THREADS, thread_name_prefix="sextet-callback")
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="sextet", daemon=True)
+        self._thread.start()
+
+    def off_loop(self, callback: Callable[[T], object]) -> Callable[[T], Awaitable[object]]:
+        """Makes a user's callback run on a worker thread, where it may block or call the client."""
+        return lambda value: self._loop.run_in_executor(self._workers, callback, value)
+
+    def run(self, method: str, start: Callable[[], Awaitable[T]], token: CancelToken | None = None) -> T:
+        try:
+            call = token._start(lambda: self._submit(start)) if token else self._submit(start)
+            try:
+                return call.result()
+            finally:
+                # After Ctrl-C the request is still out, and this tells the server.
+                call.cancel()
+        except CancelledError:
+            raise (messages.client_closed() if self._stopped else messages.call_cancelled(method)) from None
+
+    def call(self, method: str, function: Callable[..., Awaitable[T]], options: BlockingCallOptions, *args: Any) -> T:
+        return self.run(method, lambda: function(*args, **self._async_options(options)), options.get("cancel"))
+
+    def iterate(
+        self, method: str, function: Callable[..., AsyncIterator[T]], options: BlockingCallOptions, *args: Any
+    ) -> Iterator[T]:
+        items = cast(Items, function(*args, **self._async_options(options)))
+        while (item := self.run(method, lambda: anext(items, None), options.get("cancel"))) is not None:
+            yield item
+            # The rest of the page needs no trip to the loop.
+            while items.fetched:
+                yield items.fetched.popleft()
+
+    def stop(self, close: Callable[[], Awaitable[None]] | None) -> None:
+        with self._lock:
+            if self._stopped:
+                return
+            self._stopped = True
+        try:
+            asyncio.run_coroutine_threadsafe(self._wind_down(close), self._loop).result()
+        finally:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+            # This may be one of the workers.
+            self._workers.shutdown(wait=False)
+
+    def _submit(self, start: Callable[[], Awaitable[T]]) -> Future[T]:
+        async def perform() -> T:
+            return await start()
+
+        with self._lock:
+            if self._stopped:
+                raise CancelledError
+            return asyncio.run_coroutine_threadsafe(perform(), self._loop)
+
+    async def _wind_down(self, close: Callable[[], Awaitable[None]] | None) -> None:
+        if close:
+            await close()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        await self._loop.shutdown_asyncgens()
+
+    def _async_options(self, options: BlockingCallOptions) -> dict[str, Any]:
+        given = {name: value for name, value in options.items() if name != "cancel"}
+        return {name: self.off_loop(value) if callable(value) else value for name, value in given.items()}
