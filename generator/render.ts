@@ -24,7 +24,10 @@ export async function renderFolder(folder: string, model: Model, backend: Backen
   const helpers: Helpers = {
     ...commonHelpers,
     /** The text of another file in the folder, so that a README can show an example that CI runs. */
-    include: (path: string) => sources.get(path)!.trimEnd(),
+    include(path: string) {
+      const text = sources.get(path)!;
+      return (path.endsWith(".hbs") ? engine.compile(text, COMPILE_OPTIONS)(model) : text).trimEnd();
+    },
     optionName: backend.optionName,
     methodName: backend.methodName,
     ...backend.helpers(model),

@@ -1,0 +1,236 @@
+package sextet
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// rpc is JSON-RPC over one transport: it pairs responses with requests, and routes everything else.
+type rpc struct {
+	options      *Options
+	callbacks    *callbacks
+	transport    transport
+	onDisconnect func()
+	lastID       atomic.Int64
+
+	mu      sync.Mutex
+	waiters map[int64]*waiter
+	probeID int64
+	// link is that of the latest request, on which the server's own requests are answered.
+	link   *link
+	closed bool
+}
+
+// request returns the raw result.
+func (r *rpc) request(ctx context.Context, a attempt) (json.RawMessage, *failure) {
+	if ctx.Err() != nil {
+		return nil, failed(interruption(ctx, a.method))
+	}
+	id := r.lastID.Add(1)
+	data, err := a.link.request(id, a.method, a.params, a.call)
+	if err != nil {
+		return nil, failed(errBadParams(a.method, err.Error()))
+	}
+	w := &waiter{attempt: a, done: make(chan struct{})}
+	if a.call.onProgress != nil {
+		w.progress = &progressQueue{limit: r.options.MaxQueuedCallbacks, changed: make(chan struct{}, 1)}
+	}
+	stream := ctx
+	if r.transport.isHTTP() {
+		// The reply may outlast the call, so that its connection can be reused.
+		stream, w.dropStream = context.WithCancel(context.WithoutCancel(ctx))
+	}
+	if !r.add(id, w) {
+		return nil, failed(errClientClosed())
+	}
+	if ctx.Done() != nil {
+		defer context.AfterFunc(ctx, func() { r.abandon(id, interruption(ctx, a.method)) })()
+	}
+
+	r.transport.request(stream, id, outgoing{data: data, link: a.link, method: a.method, name: a.name, headers: a.call.headers})
+	if w.progress != nil {
+		// The request is still out only if the callback panics.
+		defer r.abandon(id, errCallCancelled(a.method))
+		w.progress.deliver(ctx, w, r.callbacks)
+	}
+	<-w.done
+	return w.result, w.failure
+}
+
+func (r *rpc) notify(l *link, method string, params json.RawMessage) <-chan struct{} {
+	members := map[string]json.RawMessage{"method": json.RawMessage(strconv.Quote(method))}
+	if params != nil {
+		members["params"] = params
+	}
+	return r.transport.post(outgoing{data: encodeMessage(members), link: l, method: method})
+}
+
+func (r *rpc) receive(batch []envelope, owner int64, reply *HTTPReply) {
+	for _, message := range batch {
+		id := ownID(message.id)
+		r.mu.Lock()
+		isPending, owner := r.waiters[id] != nil, cmp.Or(owner, r.probeID)
+		r.mu.Unlock()
+
+		switch decideInbound(inboundFacts{
+			hasMethod: message.hasMethod,
+			hasID:     message.id != nil,
+			isPending: isPending,
+			isError:   message.error != nil,
+			hasOwner:  owner != 0,
+		}) {
+		case inboundActionResponse:
+			r.settle(id, message, reply)
+		case inboundActionErrorForOwner:
+			r.settle(owner, message, reply)
+		case inboundActionNotification:
+			if err := r.onNotification(message); err != nil {
+				r.callbacks.warn(textNotificationIgnored(message.method, err.Error()))
+			}
+		case inboundActionRequest:
+			r.onRequest(message)
+		}
+	}
+}
+
+func (r *rpc) isWaiting(id int64) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.waiters[id] != nil
+}
+
+func (r *rpc) fail(id int64, cause *failure) {
+	if w := r.remove(id); w != nil {
+		if w.dropStream != nil {
+			w.dropStream()
+		}
+		w.finish(nil, cause)
+	}
+}
+
+func (r *rpc) disconnect(cause *failure) {
+	r.onDisconnect()
+	r.mu.Lock()
+	r.closed = r.closed || cause.err.Kind == ErrClosed
+	ids := slices.Collect(maps.Keys(r.waiters))
+	r.mu.Unlock()
+	for _, id := range ids {
+		r.fail(id, cause)
+	}
+}
+
+func (r *rpc) settle(id int64, response envelope, reply *HTTPReply) {
+	w := r.remove(id)
+	switch {
+	case w == nil:
+	case response.error == nil:
+		w.finish(response.result, nil)
+	default:
+		w.finish(nil, failed(rpcFailure(w.method, response.error).withReply(reply)))
+	}
+}
+
+func (r *rpc) onNotification(message envelope) error {
+	params := message.params
+	if params == nil {
+		params = json.RawMessage("{}")
+	}
+	if message.method == notificationProgress {
+		return r.onProgress(params)
+	}
+	job, err := r.options.bindNotification(message.method, params)
+	if job != nil {
+		r.callbacks.push(job)
+	}
+	return err
+}
+
+func (r *rpc) onProgress(params json.RawMessage) error {
+	report, err := decode(params, readProgress)
+	if err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if w := r.waiters[ownID(report.ProgressToken)]; w != nil && w.progress != nil {
+		w.timer.Reset(w.timeout)
+		w.progress.push(report)
+	}
+	return nil
+}
+
+func (r *rpc) onRequest(request envelope) {
+	r.mu.Lock()
+	l := r.link
+	// While the probe is out, the server may still turn out to be legacy.
+	modern := l == nil || (l.modern && r.probeID == 0)
+	r.mu.Unlock()
+
+	response := map[string]json.RawMessage{"id": request.id}
+	switch decideServerRequest(serverRequestFacts{modern: modern, isPing: request.method == opPing.method}) {
+	case serverRequestActionIgnore:
+		return
+	case serverRequestActionPong:
+		response["result"] = json.RawMessage("{}")
+	case serverRequestActionRefuse:
+		refusal := RPCError{Code: CodeMethodNotFound, Message: textNoHandler(request.method)}
+		response["error"], _ = marshal(refusal, writeRPCError)
+	}
+	r.transport.post(outgoing{data: encodeMessage(response), link: l})
+}
+
+// abandon fails a request that is still out, and tells the server.
+func (r *rpc) abandon(id int64, err *Error) {
+	w := r.remove(id)
+	if w == nil {
+		return
+	}
+	facts := cancelFacts{modern: w.link.modern, http: r.transport.isHTTP(), handshake: w.handshake != noHandshake}
+	if decideCancel(facts) == cancelActionNotifyAndDropStream {
+		notice := CancelledNotificationParams{RequestID: strconv.AppendInt(nil, id, 10)}
+		params, _ := marshal(notice, writeCancelledNotificationParams)
+		r.notify(w.link, notificationCancelled, params)
+	}
+	if w.dropStream != nil {
+		w.dropStream()
+	}
+	w.finish(nil, failed(err))
+}
+
+// add registers a request and starts its idle timer, unless the client is closed.
+func (r *rpc) add(id int64, w *waiter) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return false
+	}
+	w.timer = time.AfterFunc(w.timeout, func() {
+		r.abandon(id, errIdleTimeout(w.method, w.timeout.Milliseconds(), w.timeoutOption))
+	})
+	r.waiters[id], r.link = w, w.link
+	if w.handshake == probeHandshake {
+		r.probeID = id
+	}
+	return true
+}
+
+func (r *rpc) remove(id int64) *waiter {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	w := r.waiters[id]
+	if w != nil {
+		delete(r.waiters, id)
+		w.timer.Stop()
+	}
+	if r.probeID == id {
+		r.probeID = 0
+	}
+	return w
+}
