@@ -112,7 +112,7 @@ export interface Sections {
   features: Record<string, { description: string; targets: string[] }>;
   package: Record<string, string>;
   vectors: Record<string, object[]>;
-  errata: Record<string, { schema: string; at: string[]; reason: string }>;
+  errata: Record<string, { at: Record<string, string[]>; reason: string }>;
   unmodelled: Record<string, { names: string[]; reason: string }>;
 }
 

@@ -164,8 +164,10 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [schema, at, reason]
-      properties: { schema: { type: string }, at: { $ref: "#/$defs/strings" }, reason: { $ref: "#/$defs/text" } }
+      required: [at, reason]
+      properties:
+        at: { type: object, additionalProperties: { $ref: "#/$defs/strings" } }
+        reason: { $ref: "#/$defs/text" }
   unmodelled:
     $ref: "#/$defs/section"
     additionalProperties:
