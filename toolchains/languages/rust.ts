@@ -1,0 +1,59 @@
+import { copyFileSync, mkdirSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
+import { type Command, run, type Toolchain } from "../toolchain.ts";
+
+/** One target folder and one profile for everything, so that each dependency is compiled once. */
+function cargo(folder: string, cache: string, args: string[]): Promise<string> {
+  return run(folder, "cargo", args, { env: { CARGO_TARGET_DIR: join(cache, "target") } });
+}
+
+/** Copies the program out of the shared target folder, where another workspace would overwrite it. */
+async function build(folder: string, cache: string, program: string, args: string[]): Promise<Command> {
+  await cargo(folder, cache, ["build", "--release", ...args]);
+  const command = join(folder, "target", basename(program));
+  mkdirSync(join(folder, "target"), { recursive: true });
+  // A running program cannot be written to, but it can be replaced.
+  copyFileSync(join(cache, "target", "release", program), `${command}.new`);
+  renameSync(`${command}.new`, command);
+  return { command, args: [] };
+}
+
+export const toolchain: Toolchain = {
+  requirements: [
+    { name: "Rust 1.88 or later, with cargo", probe: ["cargo", "--version"] },
+    { name: "a C compiler", probe: ["cc", "--version"], debian: ["gcc", "libc6-dev"] },
+    { name: "rustfmt (rustup component add rustfmt)", probe: ["cargo", "fmt", "--version"], forChecks: true },
+    { name: "Clippy (rustup component add clippy)", probe: ["cargo", "clippy", "--version"], forChecks: true },
+  ],
+
+  async buildDriver({ driver, cache }) {
+    return { rust: await build(driver, cache, "driver", []) };
+  },
+
+  async check({ sdk, driver, bench, cache }) {
+    const lint = (folder: string, args: string[]): Promise<string> =>
+      cargo(folder, cache, ["clippy", "--release", ...args, "--", "-D", "warnings"]);
+    for (const folder of [sdk, driver, bench]) {
+      await cargo(folder, cache, ["fmt", "--check", "--", "--config-path", join(sdk, "rustfmt.toml")]);
+    }
+    await lint(sdk, ["--all-targets"]);
+    for (const feature of ["stdio", "http"]) {
+      await lint(sdk, ["--all-targets", "--no-default-features", "--features", feature]);
+    }
+    await lint(driver, []);
+    for (const feature of ["ours", "official"]) await lint(bench, ["--features", feature]);
+    await cargo(sdk, cache, ["test", "--release", "--lib"]);
+  },
+
+  buildExample: ({ sdk, cache }) => build(sdk, cache, join("examples", "quickstart"), ["--example", "quickstart"]),
+
+  async buildBench({ bench, cache }) {
+    const ours = await build(bench, cache, "ours", ["--features", "ours"]);
+    const official = await build(bench, cache, "official", ["--features", "official"]);
+    const version = (await cargo(bench, cache, ["pkgid", "rmcp"])).split("@").at(-1);
+    return [
+      { name: "sextet", role: "ours", eras: ["modern"], command: ours },
+      { name: `rmcp ${version}`, role: "peer", eras: ["legacy", "modern"], command: official },
+    ];
+  },
+};
