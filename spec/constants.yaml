@@ -10,6 +10,8 @@ constants:
   sessionHeader: { value: mcp-session-id, description: The header that carries a legacy session. }
   methodHeader: { value: mcp-method, description: The header that mirrors a modern request's method. }
   nameHeader: { value: mcp-name, description: The header that mirrors what a modern request names. }
+  paramHeaderPrefix: { value: mcp-param-, description: The start of a header that mirrors a tool's argument. }
+  lastEventHeader: { value: last-event-id, description: The header that resumes a legacy stream. }
   encodedPrefix: { value: "=?base64?", description: The start of a header value that is in base64. }
   encodedSuffix: { value: "?=", description: The end of a header value that is in base64. }
   jsonMediaType: { value: application/json, description: The media type of one message. }
@@ -33,6 +35,7 @@ constants:
     description: The headers whose values are secret. They never appear in an error.
     value: [authorization, proxy-authorization, cookie, set-cookie, x-api-key, api-key, mcp-session-id]
   redacted: { value: "[redacted]", description: What stands in an error in place of a secret. }
+  minSecretLength: { value: 6, description: The shortest credential that is taken out of a server's text. }
   errorBodyBytes: { value: 1024, description: How much of an HTTP body an error keeps. }
   streamDrain:
     value: 1000
@@ -48,6 +51,27 @@ constants:
     description: How long to wait for a child's exit status or last output once the other has come.
 
   progressTokenKey: { value: progressToken, description: The metadata key that asks for progress. }
+  subscriptionIdKey:
+    { value: io.modelcontextprotocol/subscriptionId, description: The metadata key that names a listener. }
+  relatedTaskKey:
+    value: io.modelcontextprotocol/related-task
+    description: The metadata key that ties a legacy request, and its answer, to a task.
+  tasksExtension: { value: io.modelcontextprotocol/tasks, description: The identifier of Tasks v2. }
+  legacyToolTasks:
+    value: [requests, tools, call]
+    description: The path in a legacy server's tasks capability which says that tools can run as tasks.
+  minPollInterval:
+    { value: 10, unit: ms, description: "The shortest wait before a poll or a new stream, whatever a server suggests." }
+  paramHeaderKey: { value: x-mcp-header, description: The schema keyword that mirrors an argument into a header. }
+  paramHeaderTypes: { value: [string, integer, boolean], description: The types of argument that can be mirrored. }
+  schemaDataKeys:
+    value: [const, default, enum, examples]
+    description: The schema keywords whose values are data, so that nothing in them is a keyword.
+  maxToolScopes:
+    { value: 64, description: For how many sets of per-call credentials the client keeps tool definitions. }
+  endpointEvent: { value: endpoint, description: The event in which an HTTP+SSE server says where to post. }
+  webSocketProtocol: { value: mcp, description: The WebSocket subprotocol. }
+  rootScheme: { value: "file://", description: What the URI of every root starts with. }
   inheritedEnv:
     description: The environment variables that a child process gets by default.
     value:

@@ -8,9 +8,10 @@ operations:
     needs: tools
     repeatable: true
     cacheable: true
+    cache: { clearedBy: [toolsChanged] }
     paging: { items: tools, description: "Iterates over all tools, fetching pages as needed." }
   callTool:
-    description: Runs a tool. A tool that fails returns a result that is marked as an error.
+    description: Runs a tool, and waits if it becomes a task. A tool that fails returns a result that is marked as an error.
     method: tools/call
     params: CallToolRequestParams
     result: CallToolResult
@@ -26,6 +27,7 @@ operations:
     needs: prompts
     repeatable: true
     cacheable: true
+    cache: { clearedBy: [promptsChanged] }
     paging: { items: prompts, description: "Iterates over all prompts, fetching pages as needed." }
   getPrompt:
     description: Fills in a prompt.
@@ -44,6 +46,7 @@ operations:
     needs: resources
     repeatable: true
     cacheable: true
+    cache: { clearedBy: [resourcesChanged] }
     paging: { items: resources, description: "Iterates over all resources, fetching pages as needed." }
   listResourceTemplates:
     description: Returns one page of the server's resource templates.
@@ -53,6 +56,7 @@ operations:
     needs: resources
     repeatable: true
     cacheable: true
+    cache: { clearedBy: [resourcesChanged] }
     paging: { items: resourceTemplates, description: "Iterates over all resource templates, fetching pages as needed." }
   readResource:
     description: Reads a resource.
@@ -64,6 +68,7 @@ operations:
     interim: [input_required]
     repeatable: true
     cacheable: true
+    cache: { option: readCache, clearedBy: [resourcesChanged, resourceUpdated] }
   complete:
     description: Suggests values for an argument of a prompt or a resource template.
     method: completion/complete
@@ -78,6 +83,26 @@ operations:
     otherwise: discover
     params: RequestParams
     result: EmptyResult
+    repeatable: true
+  provideTaskInput:
+    description: Answers a task's requests for input, under their keys.
+    method: tasks/update
+    eras: [modern]
+    extension: tasks
+    params: UpdateTaskRequestParams
+    result: EmptyResult
+    nameHeader: taskId
+    # A server ignores answers to keys that are no longer open.
+    repeatable: true
+  cancelTask:
+    description: Asks a task to stop. It may still finish.
+    method: tasks/cancel
+    eras: [modern]
+    otherwise: cancelLegacyTask
+    extension: tasks
+    params: TaskRequestParams
+    result: EmptyResult
+    nameHeader: taskId
     repeatable: true
 
   # The runtimes send these themselves.
@@ -106,37 +131,35 @@ operations:
     result: EmptyResult
     needs: logging
     repeatable: true
-
-  # Part of the protocol, but no SDK sends these.
   listen:
     description: Opens a stream of change notifications.
-    surface: none
+    surface: runtime
     method: subscriptions/listen
     eras: [modern]
     params: SubscriptionsListenRequestParams
     result: SubscriptionsListenResult
     repeatable: true
-  subscribe:
+  subscribeResource:
     description: Starts watching a resource.
-    surface: none
+    surface: runtime
     method: resources/subscribe
     eras: [legacy]
     params: ResourceRequestParams
     result: EmptyResult
     needs: resources
     repeatable: true
-  unsubscribe:
+  unsubscribeResource:
     description: Stops watching a resource.
-    surface: none
+    surface: runtime
     method: resources/unsubscribe
     eras: [legacy]
     params: ResourceRequestParams
     result: EmptyResult
     needs: resources
     repeatable: true
-  getTask:
+  pollTask:
     description: Polls a task.
-    surface: none
+    surface: runtime
     method: tasks/get
     eras: [modern]
     extension: tasks
@@ -144,41 +167,25 @@ operations:
     result: GetTaskResult
     nameHeader: taskId
     repeatable: true
-  updateTask:
-    description: Answers a task's requests for input.
-    surface: none
-    method: tasks/update
-    eras: [modern]
-    extension: tasks
-    params: UpdateTaskRequestParams
-    result: EmptyResult
-    nameHeader: taskId
-  cancelTask:
-    description: Asks a task to stop.
-    surface: none
-    method: tasks/cancel
-    eras: [modern]
-    extension: tasks
-    params: TaskRequestParams
-    result: EmptyResult
-    nameHeader: taskId
-    repeatable: true
-  getLegacyTask:
+  pollLegacyTask:
     description: Polls a legacy task.
-    surface: none
+    surface: runtime
     method: tasks/get
     eras: [legacy]
     params: TaskRequestParams
     result: LegacyTaskState
     repeatable: true
-  getLegacyTaskResult:
+  fetchLegacyTaskResult:
     description: Waits for the result of a legacy task, which has the shape of the request that began it.
-    surface: none
+    surface: runtime
     method: tasks/result
     eras: [legacy]
     params: TaskRequestParams
     result: EmptyResult
+    timeout: toolTimeout
     repeatable: true
+
+  # These only describe the wire.
   cancelLegacyTask:
     description: Stops a legacy task.
     surface: none

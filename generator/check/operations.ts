@@ -6,7 +6,8 @@ import { buildStruct, kindOf } from "../model/types.ts";
 import { requireDistinct, requireKnown } from "./references.ts";
 
 /** What every client has beside its generated methods. */
-const RUNTIME_METHODS = ["connect", "close", "builder", "getEra", "getServer", "inspectCatalog", "setLogLevel"];
+const RUNTIME_METHODS = `builder close connect getEra getServer getTask inspectCatalog request setLogLevel setRoots
+  startTool subscribe unsubscribe waitForTask`.split(/\s+/);
 
 export function checkOperations(spec: Spec): void {
   const operations = Object.entries(spec.operations);
@@ -42,7 +43,7 @@ export function checkOperations(spec: Spec): void {
 function checkOperation(spec: Spec, path: Path, operation: OperationSpec): void {
   const params = requireStruct(spec, [...path, "params"], operation.params);
   const result = requireStruct(spec, [...path, "result"], operation.result);
-  const { needs, nameHeader, otherwise, timeout, paging } = operation;
+  const { needs, nameHeader, otherwise, timeout, cache, paging } = operation;
 
   if (needs !== undefined) {
     const capabilities = Object.keys(spec.$defs.ServerCapabilities!.properties!);
@@ -54,6 +55,16 @@ function checkOperation(spec: Spec, path: Path, operation: OperationSpec): void 
   if (timeout !== undefined) {
     const durations = Object.keys(spec.options).filter((name) => spec.options[name]!.type === "duration");
     requireKnown(spec, [...path, "timeout"], "duration option", timeout, durations);
+  }
+  for (const notification of cache?.clearedBy ?? []) {
+    requireKnown(spec, [...path, "cache"], "notification", notification, Object.keys(spec.notifications));
+  }
+  if (cache?.option !== undefined) {
+    const switches = Object.keys(spec.options).filter((name) => spec.options[name]!.type === "boolean");
+    requireKnown(spec, [...path, "cache"], "boolean option", cache.option, switches);
+  }
+  if (operation.interim?.includes("task") && operation.result !== "CallToolResult") {
+    throw spec.error([...path, "interim"], "Tasks v2 lets only a tool call become a task");
   }
 
   const requireField = (at: string, struct: Struct, what: string, wire: string, fits: (field: Field) => boolean) => {

@@ -1,23 +1,23 @@
 import type { OptionSpec } from "../../spec/loader/format.ts";
 import type { Spec } from "../../spec/loader/load.ts";
 import { LANGUAGES } from "../languages.ts";
+import { featuresOf } from "../model/build.ts";
 import { OPTION_PLACEHOLDER } from "../model/messages.ts";
-import { OPTION_TYPES } from "../model/settings.ts";
+import { existsWith, OPTION_TYPES } from "../model/settings.ts";
 import { requireDistinct, requireKnown } from "./references.ts";
 
 export function checkSettings(spec: Spec): void {
   for (const [name, option] of Object.entries(spec.options)) {
     const types = [...Object.keys(OPTION_TYPES), ...Object.keys(spec.$defs)];
-    requireKnown(spec, ["options", name, "type"], "type", option.type, types);
+    requireKnown(spec, ["options", name, "type"], "type", option.type.replace(/\[\]$/, ""), types);
     if (!defaultFits(spec, option)) throw spec.error(["options", name, "default"], `must be a valid ${option.type}`);
   }
-  requireDistinct(spec, "option name", [
-    ...Object.keys(spec.options).map((name) => ({ name, path: ["options", name] })),
-    ...Object.keys(spec.callbacks).map((name) => ({ name, path: ["callbacks", name] })),
-    ...Object.entries(spec.notifications).flatMap(([name, { callback }]) =>
-      callback ? [{ name: callback.name, path: ["notifications", name, "callback"] }] : [],
-    ),
-  ]);
+  for (const [name, handler] of Object.entries(spec.handlers)) {
+    for (const key of ["params", "result"] as const) {
+      requireKnown(spec, ["handlers", name, key], "type", handler[key], Object.keys(spec.$defs));
+    }
+  }
+  for (const language of LANGUAGES) checkOptionNames(spec, featuresOf(spec, language));
   for (const [name, { kind, text }] of Object.entries(spec.messages)) {
     const path = ["messages", name];
     if (kind !== undefined) requireKnown(spec, [...path, "kind"], "error kind", kind, Object.keys(spec.errorKinds));
@@ -31,6 +31,24 @@ export function checkSettings(spec: Spec): void {
   for (const [name, { targets }] of Object.entries(spec.features)) {
     for (const target of targets) requireKnown(spec, ["features", name, "targets"], "language", target, LANGUAGES);
   }
+}
+
+function checkOptionNames(spec: Spec, features: Record<string, boolean>): void {
+  const declared = (["options", "handlers", "callbacks", "nativeOptions"] as const).flatMap((section) =>
+    Object.entries<Partial<OptionSpec>>(spec[section]).flatMap(([name, entry]) => {
+      for (const feature of [entry.feature ?? [], entry.unless ?? []].flat()) {
+        requireKnown(spec, [section, name], "feature", feature, Object.keys(features));
+      }
+      return existsWith(features, entry) ? [{ name, path: [section, name] }] : [];
+    }),
+  );
+  const forNotifications = Object.entries(spec.notifications).flatMap(([name, { callback }]) => {
+    const path = ["notifications", name, "callback"];
+    const filters = Object.keys(spec.$defs.SubscriptionFilter!.properties!).filter((key) => key.endsWith("Changed"));
+    if (callback?.filter !== undefined) requireKnown(spec, path, "filter", callback.filter, filters);
+    return callback ? [{ name: callback.name, path }] : [];
+  });
+  requireDistinct(spec, "option name", [...declared, ...forNotifications]);
 }
 
 function defaultFits(spec: Spec, { type, default: value }: OptionSpec): boolean {

@@ -4,7 +4,7 @@ import { buildMessages } from "./messages.ts";
 import type { Model } from "./model.ts";
 import { camel } from "./names.ts";
 import { buildOperations } from "./operations.ts";
-import { buildCallbacks, buildConstants, buildOptions } from "./settings.ts";
+import { buildCallbacks, buildConstants, buildHandlers, buildOptions } from "./settings.ts";
 import { buildTopics } from "./topics.ts";
 import { buildTypes } from "./types.ts";
 
@@ -19,15 +19,21 @@ export function buildModel(spec: Spec, language: string, optionName: (name: stri
   const features = featuresOf(spec, language);
   const types = buildTypes(spec, features);
   const topics = buildTopics(spec, types);
-  const options = buildOptions(spec);
+  const operations = buildOperations(spec, types);
   return {
     package: { ...spec.package },
     features,
     topics,
     types: topics.flatMap((topic) => topic.types),
-    operations: buildOperations(spec, types),
+    operations,
+    changeNotices: [...new Set(operations.flatMap(({ cache }) => cache?.clearedBy ?? []))],
     notifications: Object.entries(spec.notifications).map(([name, { method }]) => ({ name, method })),
-    options,
+    serverRequests: Object.entries(spec.serverRequests).map(([name, { method }]) => ({ name, method })),
+    options: buildOptions(spec, features),
+    handlers: buildHandlers(spec, features),
+    nativeOptions: Object.fromEntries(
+      Object.entries(spec.nativeOptions).map(([name, { description }]) => [name, description]),
+    ),
     callbacks: buildCallbacks(spec),
     constants: buildConstants(spec),
     rpcCodes: Object.entries(spec.rpcCodes).map(([name, { code }]) => ({ name, code })),

@@ -102,6 +102,10 @@ export interface Operation {
   repeatable: boolean;
   /** The server may answer that it needs input. */
   takesInput: boolean;
+  /** The server may answer with a task. */
+  mayBeTask: boolean;
+  /** Set if its results are cached: the boolean option that turns that on, and the notification methods that clear them. */
+  cache?: { option?: string; clearedBy: string[] };
   /** The option that holds its idle timeout. */
   timeout: string;
   paging?: Paging;
@@ -140,6 +144,16 @@ export interface Callback {
   payload: TypeRef;
   /** The notification that it receives. Without one, the runtime calls it. */
   method?: string;
+  /** The field of `SubscriptionFilter` that asks for that notification. */
+  filter?: Field;
+}
+
+/** A callback that answers the server. It also gets the language's way of learning that the answer is no longer wanted. */
+export interface Handler {
+  name: string;
+  doc: string;
+  params: TypeRef;
+  result: TypeRef;
 }
 
 export interface Constant {
@@ -212,8 +226,15 @@ export interface Model {
   types: NamedType[];
   operations: Operation[];
   notifications: Notification[];
+  /** The methods of the notifications that clear anything from the cache. */
+  changeNotices: string[];
+  /** The methods of a legacy server's requests, which also tag modern requests for input. */
+  serverRequests: Notification[];
   options: Option[];
   callbacks: Callback[];
+  handlers: Handler[];
+  /** The docs of the options whose type a template declares, by name. */
+  nativeOptions: Record<string, string>;
   constants: Constant[];
   rpcCodes: { name: string; code: number }[];
   errorKinds: { name: string; value: string; doc: string }[];

@@ -25,6 +25,11 @@ export function buildOperations(spec: Spec, types: Map<string, NamedType>): Oper
       nameField: member(params, operation.nameHeader),
       repeatable: operation.repeatable ?? false,
       takesInput: operation.interim?.includes("input_required") ?? false,
+      mayBeTask: operation.interim?.includes("task") ?? false,
+      cache: operation.cache && {
+        option: operation.cache.option,
+        clearedBy: operation.cache.clearedBy.map((notification) => spec.notifications[notification]!.method),
+      },
       timeout: operation.timeout ?? "timeout",
       paging: operation.paging && buildPaging(operation.paging, args, result, struct("Catalog")),
     };

@@ -1,7 +1,7 @@
 /** The options, callbacks and constants of an SDK. */
 import type { Spec } from "../../spec/loader/load.ts";
-import type { Callback, Constant, Option, TypeRef } from "./model.ts";
-import { typeRef } from "./types.ts";
+import type { Callback, Constant, Handler, Option, TypeRef } from "./model.ts";
+import { buildStruct, typeRef } from "./types.ts";
 
 export const OPTION_TYPES: Record<string, TypeRef> = {
   string: { kind: "string" },
@@ -11,11 +11,24 @@ export const OPTION_TYPES: Record<string, TypeRef> = {
   stringMap: { kind: "map", of: { kind: "string" } },
 };
 
-export function buildOptions(spec: Spec): Option[] {
-  return Object.entries(spec.options).map(([name, option]) => ({
+type Features = Record<string, boolean>;
+
+export function existsWith(features: Features, { feature, unless }: { feature?: string; unless?: string }): boolean {
+  return (feature === undefined || features[feature] === true) && (unless === undefined || !features[unless]);
+}
+
+/** An option's type is one of `OPTION_TYPES`, a type's name, or such a name and `[]`. */
+function optionType(spec: Spec, type: string): TypeRef {
+  if (type.endsWith("[]")) return { kind: "array", of: optionType(spec, type.slice(0, -2)) };
+  return OPTION_TYPES[type] ?? typeRef(spec, { $ref: type });
+}
+
+export function buildOptions(spec: Spec, features: Features): Option[] {
+  const options = Object.entries(spec.options).filter(([, option]) => existsWith(features, option));
+  return options.map(([name, option]) => ({
     name,
     doc: option.description,
-    type: OPTION_TYPES[option.type] ?? typeRef(spec, { $ref: option.type }),
+    type: optionType(spec, option.type),
     hasDefault: option.default !== undefined,
     default: option.default,
     positive: option.type === "integer" || option.type === "duration",
@@ -23,9 +36,13 @@ export function buildOptions(spec: Spec): Option[] {
 }
 
 export function buildCallbacks(spec: Spec): Callback[] {
+  const { fields } = buildStruct(spec, "SubscriptionFilter");
   const forNotifications = Object.values(spec.notifications).flatMap(({ callback, method, params }): Callback[] => {
     if (!callback) return [];
-    return [{ name: callback.name, doc: callback.description, payload: typeRef(spec, { $ref: params }), method }];
+    const filter = fields.find(({ wire }) => wire === callback.filter);
+    return [
+      { name: callback.name, doc: callback.description, payload: typeRef(spec, { $ref: params }), method, filter },
+    ];
   });
   const forText = Object.entries(spec.callbacks).map(([name, { description }]): Callback => ({
     name,
@@ -33,6 +50,16 @@ export function buildCallbacks(spec: Spec): Callback[] {
     payload: { kind: "string" },
   }));
   return [...forNotifications, ...forText];
+}
+
+export function buildHandlers(spec: Spec, features: Features): Handler[] {
+  const handlers = Object.entries(spec.handlers).filter(([, handler]) => existsWith(features, handler));
+  return handlers.map(([name, { description, params, result }]) => ({
+    name,
+    doc: description,
+    params: typeRef(spec, { $ref: params }),
+    result: typeRef(spec, { $ref: result }),
+  }));
 }
 
 export function buildConstants(spec: Spec): Constant[] {

@@ -4,6 +4,7 @@ classifiers:
     cases:
       complete: [complete]
       inputRequired: [input_required]
+      task: [task]
     otherwise: other
 
 decisions:
@@ -45,21 +46,25 @@ decisions:
         then: pong
         why: "2025-11-25 basic/utilities/ping: answer promptly with an empty result."
       - when: {}
-        then: refuse
-        why: The client advertises no capability, and silence would leave the server waiting.
+        then: answer
+        why: The input table decides how. Even a refusal is an answer, since silence would leave the server waiting.
 
   result:
     description: What to do with a result.
     facts:
       kind: { classifier: ResultKind }
       takesInput: { description: The operation may ask for input. }
+      mayBeTask: { description: The operation may become a task. }
     rules:
       - when: { kind: complete }
         then: deliver
         why: "2026-07-28 basic/index: a complete result holds the final content."
       - when: { kind: inputRequired, takesInput: true }
-        then: failInput
-        why: The client has no input handlers.
+        then: nextRound
+        why: "2026-07-28 basic/patterns/mrtr: the request is sent again, with answers."
+      - when: { kind: task, mayBeTask: true }
+        then: followTask
+        why: "Tasks v2: the server alone decides to make a task."
       - when: {}
         then: failType
         why: "2026-07-28 basic/index: a type that was not negotiated is invalid."
@@ -72,7 +77,8 @@ decisions:
           Unsent never left the client. Throttled and sessionExpired were turned away before they ran.
           Broken may have run.
         values: [unsent, throttled, sessionExpired, broken]
-      repeatable: { description: Running the operation twice does no harm. }
+      repeatable:
+        { description: "Running it twice does no harm: it only reads, or is a tool marked read-only or idempotent." }
       canRetry: { description: "Attempts are left, and the server asks for no wait above the limit." }
     rules:
       - when: { loss: broken, repeatable: false }

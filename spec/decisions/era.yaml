@@ -5,6 +5,11 @@ classifiers:
       unsupportedVersion: [-32022]
       modernOnly: [-32020, -32021]
     otherwise: other
+  PostStatus:
+    description: Whether the status of a refused POST suggests that the URL takes no messages.
+    cases:
+      noEndpoint: [400, 404, 405]
+    otherwise: other
 
 decisions:
   probe:
@@ -52,7 +57,8 @@ decisions:
         description: >-
           Accepted is a result in a version that we speak, and foreignVersion one in another.
           WantsModern is an unsupported-version error that lists our modern version, and refused any other JSON-RPC error.
-        values: [accepted, foreignVersion, wantsModern, refused, other]
+          NoEndpoint is a POST that got a status of PostStatus noEndpoint, and no JSON-RPC error.
+        values: [accepted, foreignVersion, wantsModern, noEndpoint, refused, other]
       probe:
         description: How the era probe went. Skipped means that the era was chosen or remembered.
         values: [skipped, silent, unauthorized, answered]
@@ -67,6 +73,9 @@ decisions:
       - when: { probe: unauthorized }
         then: reportProbe
         why: Missing credentials explain both failures.
+      - when: { reply: noEndpoint }
+        then: fallBackToSse
+        why: "2026-07-28 basic/transports/streamable-http: the URL may be the event stream of a 2024-11-05 server."
       - when: { legacyOnly: true }
         then: report
         why: There is nothing else to try.

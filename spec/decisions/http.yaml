@@ -81,3 +81,17 @@ decisions:
       - when: {}
         then: send
         why: It stays private, or the user has decided.
+
+  resume:
+    description: What to do when the stream of a request ends before its response.
+    facts:
+      modern: { description: The connection is modern. }
+      hasEventId: { description: An event on the stream had an id. }
+      attemptsLeft: { description: Fewer attempts than the limit have passed without a new event id. }
+    rules:
+      - when: { modern: false, hasEventId: true, attemptsLeft: true }
+        then: resume
+        why: "2025-11-25 basic/transports: wait as the retry field says, then GET with Last-Event-ID. Nothing runs twice."
+      - when: {}
+        then: lose
+        why: "2026-07-28 basic/transports/streamable-http: modern streams cannot be resumed, and others need an id."

@@ -50,6 +50,7 @@ export interface OperationSpec {
   interim?: ("input_required" | "task")[];
   repeatable?: boolean;
   cacheable?: boolean;
+  cache?: { option?: string; clearedBy: string[] };
   timeout?: string;
   paging?: { items: string; description: string };
 }
@@ -60,13 +61,16 @@ export interface NotificationSpec {
   params: string;
   eras?: Era[];
   extension?: string;
-  callback?: { name: string; description: string };
+  callback?: { name: string; description: string; filter?: string };
 }
 
 export interface OptionSpec {
   description: string;
   type: string;
   default?: string | number | boolean;
+  /** It exists only with, or only without, this feature. */
+  feature?: string;
+  unless?: string;
 }
 
 export interface ClassifierSpec {
@@ -103,6 +107,8 @@ export interface Sections {
   notifications: Record<string, NotificationSpec>;
   options: Record<string, OptionSpec>;
   callbacks: Record<string, { description: string }>;
+  handlers: Record<string, { description: string; params: string; result: string; feature?: string }>;
+  nativeOptions: Record<string, { description: string }>;
   constants: Record<string, { value: string | number | string[]; unit?: "ms"; description: string }>;
   rpcCodes: Record<string, { code: number; eras?: Era[]; data?: string }>;
   errorKinds: Record<string, string>;
@@ -123,6 +129,8 @@ export const SECTIONS = [
   "notifications",
   "options",
   "callbacks",
+  "handlers",
+  "nativeOptions",
   "constants",
   "rpcCodes",
   "errorKinds",

@@ -31,6 +31,11 @@ properties:
         interim: { type: array, items: { enum: [input_required, task] } }
         repeatable: { type: boolean }
         cacheable: { type: boolean }
+        cache:
+          type: object
+          additionalProperties: false
+          required: [clearedBy]
+          properties: { option: { type: string }, clearedBy: { $ref: "#/$defs/strings" } }
         timeout: { type: string }
         paging:
           type: object
@@ -60,7 +65,8 @@ properties:
           type: object
           additionalProperties: false
           required: [name, description]
-          properties: { name: { $ref: "#/$defs/name" }, description: { $ref: "#/$defs/text" } }
+          properties:
+            { name: { $ref: "#/$defs/name" }, description: { $ref: "#/$defs/text" }, filter: { type: string } }
   options:
     $ref: "#/$defs/section"
     additionalProperties:
@@ -71,6 +77,20 @@ properties:
         description: { $ref: "#/$defs/text" }
         type: { type: string }
         default: { type: [string, integer, boolean] }
+        feature: { type: string }
+        unless: { type: string }
+  handlers:
+    $ref: "#/$defs/section"
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [description, params, result]
+      properties:
+        description: { $ref: "#/$defs/text" }
+        params: { type: string }
+        result: { type: string }
+        feature: { type: string }
+  nativeOptions: { $ref: "#/properties/callbacks" }
   callbacks:
     $ref: "#/$defs/section"
     additionalProperties:

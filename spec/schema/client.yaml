@@ -11,6 +11,21 @@ $defs:
     x-closed: true
     type: string
     enum: [auto, legacy, modern]
+  OutputValidation:
+    description: How strictly structured results are held to their tool's output schema.
+    x-closed: true
+    type: string
+    enum: [strict, warn, "off"]
+  ToolStart:
+    description: How a tool call began. It has either a task or a result.
+    type: object
+    properties:
+      task:
+        {
+          $ref: Task,
+          description: "The task, if the server runs the call as one. Its id is all that you need to keep.",
+        }
+      result: { $ref: CallToolResult, description: "The result, if the server answered at once." }
   Server:
     description: What the client learned of the server when it connected.
     type: object

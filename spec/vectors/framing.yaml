@@ -35,3 +35,15 @@ vectors:
       output: []
       tooLarge: true
     - { name: endless line, input: "data: 123456789012345678901234567890", limit: 16, output: [], tooLarge: true }
+  # Where a stream would be resumed: the id of the last whole event, and the last retry field in milliseconds.
+  eventPositions:
+    - { name: neither, input: "data: a\n\n", output: { id: "", retry: -1 } }
+    - { name: an event with no data, input: "id: 7\nretry: 250\ndata:\n\n", output: { id: "7", retry: 250 } }
+    - { name: the id lasts, input: "id: 7\n\ndata: a\n\n", output: { id: "7", retry: -1 } }
+    - { name: an unfinished event, input: "id: 7\n\nid: 8\ndata: a\n", output: { id: "7", retry: -1 } }
+    - { name: an empty id resets, input: "id: 7\n\nid\n\n", output: { id: "", retry: -1 } }
+    - {
+        name: bad fields,
+        input: "id: 7\nretry: 5\n\nid: a\0b\nretry: -1\nretry: 1s\n\n",
+        output: { id: "7", retry: 5 },
+      }

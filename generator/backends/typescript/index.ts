@@ -47,8 +47,9 @@ function messageText({ parts }: Message): string {
 export const backend: Backend = {
   optionName,
   methodName: (name) => name,
-  reservedTypes: `Array CallOptions Client ClientOptions Command Endpoint ErrorKind JsonObject JsonValue McpError Object
-    Promise Record String UnknownTag`.split(/\s+/),
+  reservedTypes:
+    `Array CallOptions Channel ChannelSink Client ClientOptions Command Endpoint ErrorKind JsonObject JsonValue McpError Object
+    Fetch Handler HandlerContext Promise Record ResourceSubscriptions String Transport UnknownTag`.split(/\s+/),
 
   helpers: (model) => ({
     identifier,

@@ -7,7 +7,7 @@ type Method = OptionalKind<MethodDeclarationStructure>;
 
 const IMPORTS = `import type { CallOptions } from "../call.js";
 import { paginate } from "../paging.js";
-import type { Session } from "../session.js";
+import type { Runtime } from "../runtime.js";
 import * as operations from "./operations.js";
 import type * as types from "./types.js";
 `;
@@ -24,7 +24,7 @@ export function clientMethods(model: Model): string {
     ctors: [
       {
         scope: Scope.Protected,
-        parameters: [{ name: "session", type: "Session", scope: Scope.Protected, isReadonly: true }],
+        parameters: [{ name: "runtime", type: "Runtime", scope: Scope.Protected, isReadonly: true }],
       },
     ],
     methods: operations.flatMap((operation) => [call(operation), ...(operation.paging ? [iterator(operation)] : [])]),
@@ -34,7 +34,7 @@ export function clientMethods(model: Model): string {
 }
 
 function call({ name, doc, args, params, result, returnsNothing }: Operation): Method {
-  const invocation = `this.session.invoke(operations.${identifier(name)}, ${paramsLiteral(args, params)}, options)`;
+  const invocation = `this.runtime.invoke(operations.${identifier(name)}, ${paramsLiteral(args, params)}, options)`;
   return {
     name,
     ...signature(doc, args),
@@ -50,7 +50,7 @@ function iterator({ name, params, paging }: Operation): Method {
     name: paging!.name,
     ...signature(doc, args),
     returnType: `AsyncGenerator<${typeName(item, "types.")}, void>`,
-    statements: `return paginate(this.session, operations.${identifier(name)}, ${paramsLiteral(args, params)}, options);`,
+    statements: `return paginate(this.runtime, operations.${identifier(name)}, ${paramsLiteral(args, params)}, options);`,
   };
 }
 
