@@ -1,6 +1,7 @@
 /** The reference server's prompts and resources. */
 import { unescape } from "node:querystring";
 import type { PromptDefinition, ResourceDefinition } from "./kit/index.ts";
+import { askName } from "./interactive.ts";
 import { WHITE_PIXEL_PNG } from "./media.ts";
 
 const NOTE_PREFIX = "note:///";
@@ -24,6 +25,10 @@ export const PROMPTS: PromptDefinition[] = [
       ],
     }),
   },
+  {
+    listing: { name: "introduce", description: "Asks the user's name, and introduces them." },
+    get: async (_, context) => ({ messages: [userSays(`I am ${await askName(context, "name")}.`)] }),
+  },
 ];
 
 export const RESOURCES: ResourceDefinition[] = [
@@ -34,6 +39,10 @@ export const RESOURCES: ResourceDefinition[] = [
   {
     listing: { name: "pixel", uri: "memo:///pixel", mimeType: "image/png" },
     read: (uri) => [{ uri, mimeType: "image/png", blob: WHITE_PIXEL_PNG }],
+  },
+  {
+    listing: { name: "badge", uri: "memo:///badge", description: "Asks the user's name, and shows it." },
+    read: async (uri, context) => [{ uri, text: await askName(context, "name") }],
   },
 ];
 

@@ -1,10 +1,21 @@
 import { once } from "node:events";
 import { createServer, type Server as HttpServer } from "node:http";
-import { HttpEndpoint, type HttpOptions, Protocol, serveCatalog, Server, type ServerOptions } from "./kit/index.ts";
+import {
+  HttpEndpoint,
+  type HttpOptions,
+  Protocol,
+  serveCatalog,
+  Server,
+  type ServerOptions,
+  SseEndpoint,
+  WebSocketEndpoint,
+} from "./kit/index.ts";
 import { PROMPTS, RESOURCE_TEMPLATES, RESOURCES } from "./library.ts";
-import { TOOLS } from "./tools.ts";
+import { INTERACTIVE_TOOLS } from "./interactive.ts";
+import { PLAIN_TOOLS } from "./tools.ts";
 
 export const MCP_PATH = "/mcp";
+const SSE_PATH = "/sse";
 
 export interface ReferenceOptions extends Partial<ServerOptions> {
   pageSize?: number;
@@ -22,7 +33,7 @@ export function createReferenceServer({
     ...options,
   });
   serveCatalog(server, {
-    tools: TOOLS,
+    tools: [...PLAIN_TOOLS, ...INTERACTIVE_TOOLS],
     prompts: PROMPTS,
     resources: RESOURCES,
     resourceTemplates: RESOURCE_TEMPLATES,
@@ -38,10 +49,15 @@ export async function listen(
   options?: HttpOptions,
 ): Promise<{ url: string; http: HttpServer }> {
   const endpoint = new HttpEndpoint(server, options);
+  const sse = new SseEndpoint(server, options);
+  const sockets = new WebSocketEndpoint(server, options);
   const http = createServer((request, response) => {
-    if (request.url!.split("?")[0] === MCP_PATH) void endpoint.handle(request, response);
+    const [path] = request.url!.split("?");
+    if (path === MCP_PATH) void endpoint.handle(request, response);
+    else if (path === SSE_PATH) void sse.handle(request, response);
     else response.writeHead(404, { "content-type": "text/plain" }).end(`The MCP endpoint is ${MCP_PATH}\n`);
   });
+  http.on("upgrade", (request, socket, head) => void sockets.upgrade(request, socket, head));
   await once(http.listen(port, "127.0.0.1"), "listening");
   return { url: `http://127.0.0.1:${(http.address() as { port: number }).port}${MCP_PATH}`, http };
 }

@@ -5,7 +5,7 @@ import { SILENT_WAV, WHITE_PIXEL_PNG } from "./media.ts";
 const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 const MAX_TEXT_BYTES = 60 * 1024 * 1024;
 
-function listing(
+export function listing(
   name: string,
   description: string,
   properties: Record<string, object> = {},
@@ -84,4 +84,4 @@ const fail: ToolDefinition<{ how: "result" | "rpc" | "crash" }> = {
   },
 };
 
-export const TOOLS: ToolDefinition<never>[] = [echo, mirror, add, count, log, wait, fill, media, fail];
+export const PLAIN_TOOLS: ToolDefinition<never>[] = [echo, mirror, add, count, log, wait, fill, media, fail];

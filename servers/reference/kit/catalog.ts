@@ -1,5 +1,6 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
 import type { Context } from "./context.ts";
+import { checkParamHeaders } from "./integrity.ts";
 import { type JsonObject, stringifyJson } from "./json.ts";
 import type { Server } from "./server.ts";
 
@@ -14,6 +15,9 @@ interface Listed {
 }
 
 export interface ToolDefinition<Args = JsonObject> extends Listed {
+  /** Runs before `run`, and outside any task, so it is the place to ask whether to begin. */
+  prepare?(args: Args, context: Context): unknown;
+  /** With `execution.taskSupport` in the listing, it runs as a task whenever the client's era allows. */
   run(args: Args, context: Context): Result;
 }
 
@@ -62,6 +66,13 @@ export function serveCatalog(server: Server, catalog: Catalog): void {
     serveList(server, "listResources", resources ?? [], pageSize);
     serveList(server, "listResourceTemplates", resourceTemplates ?? [], pageSize);
     serveReads(server, readable);
+    server.register<{ uri: string }>("subscribeResource", ({ uri }, { channel }) =>
+      server.broadcasts.subscribe(channel.session!, uri),
+    );
+    server.register<{ uri: string }>("unsubscribeResource", ({ uri }, { channel }) => {
+      channel.session!.subscriptions.delete(uri);
+      return {};
+    });
   }
   if (prompts || resourceTemplates) serveCompletions(server, catalog);
 }
@@ -87,12 +98,29 @@ function find<Entry extends Listed>(server: Server, what: string, entries: Entry
 }
 
 function serveTools(server: Server, tools: ToolDefinition[]): void {
-  server.register<{ name: string; arguments?: JsonObject }>("callTool", ({ name, arguments: args = {} }, context) => {
+  type Params = { name: string; arguments?: JsonObject; task?: JsonObject };
+  server.register<Params>("callTool", async ({ name, arguments: args = {}, task }, context) => {
     const tool = find(server, "tool", tools, name);
-    const validate: ValidateFunction = ajv.compile(tool.listing.inputSchema as JsonObject);
-    if (validate(args)) return tool.run(args, context);
-    // A result, not an RPC error, so that a model sees it and can correct itself.
-    return { ...textResult(ajv.errorsText(validate.errors, { dataVar: "arguments" })), isError: true };
+    const { inputSchema, execution } = tool.listing as {
+      inputSchema?: JsonObject;
+      execution?: { taskSupport: string };
+    };
+    const { headers } = context.channel;
+    if (headers) checkParamHeaders(server.protocol, headers, inputSchema, args);
+    const validate: ValidateFunction = ajv.compile(inputSchema!);
+    if (!validate(args)) {
+      // A result, not an RPC error, so that a model sees it and can correct itself.
+      return { ...textResult(ajv.errorsText(validate.errors, { dataVar: "arguments" })), isError: true };
+    }
+
+    const support = execution?.taskSupport ?? "forbidden";
+    const isRequired = support === "required";
+    const isAsked =
+      context.era === "modern" ? isRequired || context.extension(server.protocol.text("tasksExtension")) : task;
+    if (isRequired && !isAsked) throw server.protocol.error("methodNotFound", `${name} must be called as a task`);
+    await tool.prepare?.(args, context);
+    if (support === "forbidden" || !isAsked) return tool.run(args, context);
+    return server.tasks.start(context, (taskContext) => tool.run(args, taskContext));
   });
 }
 

@@ -7,8 +7,13 @@ export class HttpReply {
 
   /** Sends a message as an event, and turns the reply into a stream if it is not one yet. */
   event(message: unknown): void {
+    this.rawEvent("message", stringifyJson(message));
+  }
+
+  rawEvent(type: string, line: string): void {
+    if (this.response.writableEnded) return;
     this.startStream();
-    this.response.write(`event: message\ndata: ${stringifyJson(message)}\n\n`);
+    this.response.write(`event: ${type}\ndata: ${line}\n\n`);
   }
 
   startStream(): void {

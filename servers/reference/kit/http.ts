@@ -1,45 +1,25 @@
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Era } from "../../../spec/loader/format.ts";
-import { type Channel, Session } from "./context.ts";
+import { DEFAULT_MAX_SESSIONS, Gate, type HttpOptions, Refusal } from "./gate.ts";
 import { HttpReply } from "./http-reply.ts";
 import { checkIntegrity } from "./integrity.ts";
-import { errorResponse, type Message, parseMessage, type Response } from "./message.ts";
-import { RpcError } from "./protocol.ts";
+import { type Message, parseMessage, type Response } from "./message.ts";
 import type { Server } from "./server.ts";
+import { type Channel, Session } from "./session.ts";
 import { Sessions } from "./sessions.ts";
-
-export interface HttpOptions {
-  /** The web origins that may call, beside pages on loopback. */
-  allowedOrigins?: string[];
-  maxBodyBytes?: number;
-  maxSessions?: number;
-  /** Answers with an event stream even when plain JSON would do. */
-  alwaysStream?: boolean;
-}
-
-export const DEFAULT_MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
-const LOOPBACK_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
 /** The statuses that the modern era gives to JSON-RPC errors. Other errors go with 200. */
 const MODERN_STATUSES = {
   invalidParams: 400,
+  headerMismatch: 400,
   missingCapability: 400,
   unsupportedVersion: 400,
   methodNotFound: 404,
 };
 
-class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-    readonly headers?: OutgoingHttpHeaders,
-  ) {
-    super(message);
-  }
-}
-
 /** Serves both eras on one Streamable HTTP endpoint. */
 export class HttpEndpoint {
+  private readonly gate: Gate;
   private readonly sessions: Sessions;
   private readonly sessionHeader: string;
 
@@ -47,69 +27,30 @@ export class HttpEndpoint {
     private readonly server: Server,
     private readonly options: HttpOptions = {},
   ) {
-    this.sessions = new Sessions(options.maxSessions ?? 10_000);
+    this.gate = new Gate(server, options);
+    this.sessions = new Sessions(options.maxSessions ?? DEFAULT_MAX_SESSIONS);
     this.sessionHeader = server.protocol.text("sessionHeader");
   }
 
   /** Answers one request, and never throws. Pass `body` if it has been read already. */
   async handle(request: IncomingMessage, response: ServerResponse, body?: string): Promise<void> {
-    const { protocol } = this.server;
-    const reply = new HttpReply(response);
     let message: Message | undefined;
     try {
-      const caller = await this.admit(request);
-      if (request.method === "DELETE" && this.sessionHeader in request.headers) {
+      if (this.gate.answerPreflight(request, response)) return;
+      const caller = await this.gate.admit(request);
+      const sessionId = request.headers[this.sessionHeader];
+      if (request.method === "GET" && sessionId) return openStream(this.findSession(request, caller), response);
+      if (request.method === "DELETE" && sessionId) {
         this.findSession(request, caller);
-        this.sessions.end(request.headers[this.sessionHeader] as string);
-        return reply.finish(200);
+        this.sessions.end(sessionId as string);
+        return new HttpReply(response).finish(200);
       }
       if (request.method !== "POST") throw new Refusal(405, "Use POST", { allow: "POST" });
-      message = parseMessage(protocol, body ?? (await this.readBody(request)));
+      message = parseMessage(this.server.protocol, body ?? (await this.gate.readBody(request)));
       await this.answer(message, request, response, caller);
     } catch (error) {
-      if (error instanceof Refusal) {
-        const refused = protocol.error("invalidRequest", error.message);
-        reply.finish(error.status, errorResponse(message?.id, refused), error.headers);
-      } else if (!response.destroyed) {
-        const failure = this.server.asRpcError(error, message?.method ?? "");
-        reply.finish(error instanceof RpcError ? 400 : 500, errorResponse(message?.id, failure));
-      }
+      this.gate.refuse(response, error, message?.id);
     }
-  }
-
-  /** Checks the origin and the credentials, and returns who is calling. */
-  private async admit({ headers }: IncomingMessage): Promise<string | undefined> {
-    const { origin } = headers;
-    if (origin !== undefined && !LOOPBACK_ORIGIN.test(origin) && !this.options.allowedOrigins?.includes(origin)) {
-      throw new Refusal(403, "This origin is not allowed");
-    }
-    const { authorization } = this.server.options;
-    if (!authorization) return undefined;
-    const verdict = await authorization.authorize(headers);
-    if ("caller" in verdict) return verdict.caller;
-    throw new Refusal(
-      verdict.status,
-      "Not authorized",
-      verdict.challenge ? { "www-authenticate": verdict.challenge } : {},
-    );
-  }
-
-  private async readBody(request: IncomingMessage): Promise<string> {
-    if (!/^application\/json\s*(;|$)/i.test(request.headers["content-type"] ?? "")) {
-      throw new Refusal(415, "The body must be application/json");
-    }
-    const { maxBodyBytes = DEFAULT_MAX_MESSAGE_BYTES } = this.options;
-    const chunks: Buffer[] = [];
-    let size = 0;
-    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-      size += chunk.length;
-      if (size > maxBodyBytes) break;
-      chunks.push(chunk);
-    }
-    if (size <= maxBodyBytes) return new TextDecoder().decode(Buffer.concat(chunks));
-    // Discarding the rest lets a client that is still writing read the refusal.
-    request.resume();
-    throw new Refusal(413, `The body is larger than ${maxBodyBytes} bytes`);
   }
 
   private async answer(
@@ -131,6 +72,7 @@ export class HttpEndpoint {
       const disconnected = new AbortController();
       response.once("close", () => disconnected.abort());
       channel.signal = disconnected.signal;
+      channel.headers = request.headers;
     }
 
     const answer = await server.dispatch(message, era, channel);
@@ -162,4 +104,15 @@ export class HttpEndpoint {
     const isModern = era === "modern" || !this.server.eras.includes("legacy");
     return entry && isModern ? entry[1] : 200;
   }
+}
+
+/** A session's stream for what belongs to no request. A newer one replaces it, and missed events are not replayed. */
+function openStream(session: Session, response: ServerResponse): void {
+  const reply = new HttpReply(response);
+  const end = (): void => void response.end();
+  session.push = (message) => reply.event(message);
+  session.ended.addEventListener("abort", end);
+  response.once("close", () => session.ended.removeEventListener("abort", end));
+  reply.startStream();
+  response.flushHeaders();
 }

@@ -8,6 +8,8 @@ export interface Message {
   id?: RequestId;
   method?: string;
   params?: JsonObject;
+  result?: JsonObject;
+  error?: { message: string };
 }
 
 export interface Response {

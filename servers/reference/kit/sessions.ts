@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Session } from "./context.ts";
+import type { Session } from "./session.ts";
 
 /** Legacy HTTP sessions. Past the limit, the one that has been idle longest ends. */
 export class Sessions {

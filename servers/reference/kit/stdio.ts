@@ -1,34 +1,8 @@
 import type { Readable, Writable } from "node:stream";
-import { Session } from "./context.ts";
-import { DEFAULT_MAX_MESSAGE_BYTES } from "./http.ts";
-import { stringifyJson } from "./json.ts";
-import { errorResponse, parseMessage } from "./message.ts";
+import { DEFAULT_MAX_MESSAGE_BYTES } from "./gate.ts";
+import { errorResponse } from "./message.ts";
 import type { Server } from "./server.ts";
-
-/** One client on a stream of lines. It may speak either era. */
-export class LineEndpoint {
-  readonly session = new Session();
-
-  constructor(
-    private readonly server: Server,
-    private readonly write: (line: string) => void,
-  ) {}
-
-  readonly send = (message: unknown): void => this.write(`${stringifyJson(message)}\n`);
-
-  /** Answers one line, and never throws. */
-  async handle(line: string): Promise<void> {
-    const { server, session, send } = this;
-    try {
-      const message = parseMessage(server.protocol, line);
-      const era = server.eraOf(message, session.version !== undefined);
-      const response = await server.dispatch(message, era, { session, send });
-      if (response) send(response);
-    } catch (error) {
-      send(errorResponse(undefined, server.asRpcError(error, "")));
-    }
-  }
-}
+import { StreamEndpoint } from "./stream.ts";
 
 /** Serves until the input ends and the requests that it brought are answered. */
 export async function serveStdio(
@@ -37,7 +11,7 @@ export async function serveStdio(
   output: Writable,
   maxLineBytes = DEFAULT_MAX_MESSAGE_BYTES,
 ): Promise<void> {
-  const endpoint = new LineEndpoint(server, (line) => output.write(line));
+  const endpoint = new StreamEndpoint(server, (text) => output.write(`${text}\n`));
   output.on("error", () => endpoint.session.end());
   const tooLong = server.protocol.error("invalidRequest", `A line is longer than ${maxLineBytes} bytes`);
   const running = new Set<Promise<void>>();
@@ -47,7 +21,9 @@ export async function serveStdio(
     const handled: Promise<void> = endpoint.handle(line).finally(() => running.delete(handled));
     running.add(handled);
   }
+  endpoint.session.endInput();
   await Promise.all(running);
+  endpoint.session.end();
 }
 
 /** Yields each line, or `undefined` in place of one that is too long. Such a line is never held in memory. */
