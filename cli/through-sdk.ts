@@ -27,7 +27,7 @@ export async function printCall(words: string[], cli: Command, method: string, p
   try {
     const client = driver.newClient((_, warning) => console.error(`warning: ${oneLine(`${warning}`)}`));
     const endpoint = url === undefined ? { command, args } : { url };
-    await perform({ op: "connect", client, endpoint, options: {}, callbacks: ["onWarning"] });
+    await perform({ op: "connect", client, endpoint, options: {}, callbacks: ["onWarning"], handlers: [] });
     console.log(stringifyJson(await perform({ op: "call", client, method, params, options: {} }), 2));
   } finally {
     await driver.stop();

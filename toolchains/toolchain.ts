@@ -41,8 +41,8 @@ export interface Toolchain {
   buildDriver(folders: Folders): Promise<Record<string, Command>>;
   /** Runs the formatter, the linter, the type checker and the unit tests. The driver has been built. */
   check(folders: Folders): Promise<void>;
-  /** Builds the README's example, which takes the reference server's URL. The driver has been built. */
-  buildExample(folders: Folders): Promise<Command>;
+  /** Builds one of the README's examples, which takes the reference server's URL. The driver has been built. */
+  buildExample(folders: Folders, name: string): Promise<Command>;
   /** Builds the benchmark's programs. The driver has been built. */
   buildBench(folders: Folders): Promise<Contestant[]>;
   /** The language whose peers stand in, if this one has no official SDK. */

@@ -6,9 +6,9 @@ cases:
       - call: inspectCatalog
         returns:
           {
-            tools: { $length: 9 },
-            prompts: { $length: 2 },
-            resources: { $length: 2 },
+            tools: { $length: 16 },
+            prompts: { $length: 3 },
+            resources: { $length: 3 },
             resourceTemplates: [{ name: note }],
           }
 
@@ -22,7 +22,7 @@ cases:
           returns: null,
         }
       - call: inspectCatalog
-      - { expect: prompts/list, returns: { tools: [], prompts: { $length: 2 }, resources: [], resourceTemplates: [] } }
+      - { expect: prompts/list, returns: { tools: [], prompts: { $length: 3 }, resources: [], resourceTemplates: [] } }
 
   - name: a list whose method is missing is empty
     allow: [tools/list, prompts/list, resources/list]
@@ -30,7 +30,7 @@ cases:
       - call: inspectCatalog
       - expect: resources/templates/list
         error: { code: -32601, message: Method not found }
-        returns: { resources: { $length: 2 }, resourceTemplates: [] }
+        returns: { resources: { $length: 3 }, resourceTemplates: [] }
 
   - name: any other failure fails the catalog
     eras: [modern]

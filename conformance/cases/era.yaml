@@ -10,7 +10,7 @@ cases:
             $exact:
               io.modelcontextprotocol/protocolVersion: "2026-07-28"
               io.modelcontextprotocol/clientInfo: { name: tester, version: "7" }
-              io.modelcontextprotocol/clientCapabilities: {}
+              io.modelcontextprotocol/clientCapabilities: { extensions: { io.modelcontextprotocol/tasks: {} } }
         returns: null
       - { call: getEra, returns: modern }
       - call: getServer

@@ -36,14 +36,6 @@ cases:
       - { call: callTool, params: { name: a } }
       - { expect: tools/call, error: it broke, fails: *invalid }
 
-  - name: a request for input is not taken for a result
-    eras: [modern]
-    steps:
-      - { call: callTool, params: { name: a } }
-      - expect: tools/call
-        reply: { resultType: input_required, inputRequests: { where: { method: roots/list } } }
-        fails: { kind: input_unavailable }
-
   - name: an unknown result type is invalid
     eras: [modern]
     steps:
@@ -56,6 +48,7 @@ cases:
 
   - name: a message past the limit is refused, and the next call works
     options: { maxMessageBytes: 4000 }
+    server: { pageSize: 4 }
     steps:
       - { call: callTool, params: { name: fill, arguments: { bytes: 5000 } } }
       - { expect: tools/call, fails: &tooLarge { kind: limit, message: { $matches: max_?message_?bytes } } }
@@ -64,6 +57,7 @@ cases:
 
   - name: an endless message is refused while it is read
     options: { maxMessageBytes: 4000 }
+    server: { pageSize: 4 }
     steps:
       - { call: callTool, params: { name: a } }
       - { expect: tools/call, write: ["data: ", { $repeat: [x, 5000] }], fails: *tooLarge }

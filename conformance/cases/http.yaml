@@ -205,3 +205,71 @@ cases:
       - { expect: notifications/initialized, http: { status: 200, body: OK } }
       - { expect: GET, http: { status: 400, body: no streams here }, returns: null }
       - { call: listTools, returns: {} }
+
+  - name: a JSON-RPC error does not repeat a credential
+    transports: [http]
+    steps:
+      - { call: listPrompts, options: { headers: { x-api-key: hunter2 } } }
+      - expect: prompts/list
+        error: { code: 7, message: hunter2 has expired, data: { key: hunter2 } }
+        fails: { kind: rpc, message: { $matches: "\\[redacted\\] has expired" }, data: { key: "[redacted]" } }
+
+  - name: a client certificate is presented
+    transports: [http, websocket]
+    server: { tls: true, clientCertificates: true }
+    options: { caFile: "${caFile}", certFile: "${certFile}", keyFile: "${keyFile}" }
+    allow: [tools/call]
+    steps:
+      - { call: callTool, params: { name: mirror }, returns: { structuredContent: {} } }
+
+  - name: a server that wants a client certificate refuses a client without one
+    eras: [modern]
+    transports: [http]
+    server: { tls: true, clientCertificates: true }
+    options: { caFile: "${caFile}", era: modern }
+    steps:
+      - { connect: true, fails: { kind: connect } }
+
+  - name: a client certificate without its key is a configuration error
+    eras: [modern]
+    transports: [http]
+    server: { tls: true }
+    options: { certFile: "${certFile}" }
+    steps:
+      - { connect: true, fails: { kind: config, message: { $matches: key_?file } } }
+
+  - name: plain HTTP goes through a proxy
+    transports: [http]
+    server: { proxy: true }
+    options: { proxy: "${proxy}" }
+    allow: [tools/call]
+    steps: &proxied
+      - { call: callTool, params: { name: mirror }, returns: { structuredContent: {} }, proxied: true }
+
+  - name: TLS goes through a proxy
+    eras: [modern]
+    transports: [http, websocket]
+    server: { proxy: true, tls: true }
+    options: { proxy: "${proxy}", caFile: "${caFile}" }
+    allow: [tools/call]
+    steps: *proxied
+
+  - name: a proxy that is no HTTP URL is refused without being shown
+    eras: [modern]
+    transports: [http]
+    options: { proxy: "gopher://me:secret@127.0.0.1:${port}" }
+    steps:
+      - { connect: true, fails: { kind: config, message: { $not: { $matches: secret } } } }
+
+  - name: the user's own HTTP client carries every request
+    transports: [http]
+    endpoint: { ownClient: true }
+    steps:
+      - { call: callTool, params: { name: count, arguments: { to: 1 } }, options: { progress: true } }
+      - { expect: tools/call, headers: { x-own-client: "yes" }, returns: {}, progress: [{ progress: 1 }] }
+      - { call: callTool, params: { name: pay } }
+      - {
+          expect: tools/call,
+          http: { status: 307, headers: { location: "http://localhost:${port}/mcp" } },
+          fails: { kind: blocked },
+        }

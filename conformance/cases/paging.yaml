@@ -1,11 +1,11 @@
 cases:
   - name: the iterator follows every cursor
-    server: { pageSize: 4 }
+    server: { pageSize: 6 }
     steps:
       - call: tools
       - { expect: tools/list, params: { cursor: { $absent: true } } }
       - { expect: tools/list, params: { cursor: { $absent: false } } }
-      - { expect: tools/list, returns: { $length: 9 } }
+      - { expect: tools/list, returns: { $length: 16 } }
 
   - name: one page is fetched by its cursor
     steps:

@@ -26,7 +26,11 @@ cases:
     steps:
       - { call: callTool, params: { name: mirror } }
       - { expect: tools/call, as: call, send: { jsonrpc: "2.0", id: "${id}", method: example/unknown } }
-      - { expect: response, message: { id: "${id}", error: { code: -32601 } } }
+      - {
+          expect: response,
+          message: { id: "${id}", error: { code: -32601 } },
+          event: { onWarning: { $matches: example/unknown } },
+        }
       - { serve: true, of: call, returns: { structuredContent: {} } }
 
   - name: a modern client never sends a response

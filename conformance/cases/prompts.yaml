@@ -3,7 +3,7 @@ cases:
     steps:
       - call: prompts
       - expect: prompts/list
-        returns: [{ name: describe }, { name: greet, arguments: [{ name: name, required: true }] }]
+        returns: [{ name: describe }, { name: greet, arguments: [{ name: name, required: true }] }, { name: introduce }]
 
   - name: a prompt is filled in
     steps:

@@ -4,7 +4,7 @@ cases:
       - call: resources
       - {
           expect: resources/list,
-          returns: [{ uri: "memo:///pixel" }, { uri: "memo:///welcome", mimeType: text/plain }],
+          returns: [{ name: badge }, { uri: "memo:///pixel" }, { uri: "memo:///welcome", mimeType: text/plain }],
         }
       - call: resourceTemplates
       - { expect: resources/templates/list, returns: [{ name: note, uriTemplate: "note:///{name}" }] }

@@ -78,3 +78,60 @@ cases:
       - expect: notifications/initialized
       - { expect: logging/setLevel, params: { level: error } }
       - { expect: tools/call, returns: {} }
+
+  - name: a tool that is marked read-only is sent again
+    steps:
+      - { call: callTool, params: { name: echo, arguments: { text: a } } }
+      - { expect: tools/call, drop: true }
+      - { expect: tools/call, returns: { content: [{ text: a }] } }
+
+  - name: a listed tool without such a mark is not
+    steps:
+      - { call: callTool, params: { name: route } }
+      - { expect: tools/call, drop: true, fails: *unknown }
+
+  - name: a legacy stream is resumed after its last event id, when the server says
+    eras: [legacy]
+    transports: [http]
+    # Longer than the runner waits, so only the server's retry field can pass this case.
+    options: { retryDelay: 60000 }
+    steps:
+      - { call: callTool, params: { name: pay }, options: { headers: { x-team: red } } }
+      - { expect: tools/call, as: call, write: ["id: one\nretry: 20\ndata:\n\n"], end: true }
+      - { expect: GET, headers: { last-event-id: one, x-team: red }, write: ["id: two\ndata:\n\n"], drop: true }
+      - { expect: GET, headers: { last-event-id: two }, as: stream, hold: true }
+      - {
+          of: stream,
+          write: ['data: {"jsonrpc":"2.0","id":${callId},"result":{"content":[]}}', "\n\n"],
+          returns: { content: [] },
+        }
+
+  - name: a stream that cannot be resumed leaves the outcome unknown
+    eras: [legacy]
+    transports: [http]
+    steps:
+      - { call: callTool, params: { name: pay } }
+      - { expect: tools/call, write: ["id: one\nretry: 1\ndata:\n\n"], end: true }
+      - { expect: GET, http: { status: 405 }, fails: *unknown }
+
+  - name: resuming gives up when nothing new comes, even if the session has ended
+    eras: [legacy]
+    transports: [http]
+    steps:
+      - { call: callTool, params: { name: pay } }
+      - { expect: tools/call, write: ["id: one\nretry: 1\ndata:\n\n"], end: true }
+      - { times: 2, steps: [{ expect: GET, end: true }] }
+      - { expect: GET, http: { status: 404 }, fails: *unknown }
+
+  - name: a modern stream is never resumed
+    watch: [GET]
+    eras: [modern]
+    transports: [http]
+    steps:
+      - { call: callTool, params: { name: pay } }
+      - {
+          expect: tools/call,
+          write: ["id: one\nretry: 1\ndata:\n\n"],
+          end: true,
+          fails: { kind: outcome_unknown, status: { $absent: true } },
+        }

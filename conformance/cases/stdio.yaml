@@ -65,7 +65,7 @@ cases:
     steps:
       - call: listPrompts
       - { expect: prompts/list, exit: 1 }
-      - { expect: prompts/list, returns: { prompts: { $length: 2 } } }
+      - { expect: prompts/list, returns: { prompts: { $length: 3 } } }
 
   - name: a response just before an exit is delivered
     eras: [modern]
@@ -78,7 +78,7 @@ cases:
     eras: [modern]
     transports: [stdio]
     steps:
-      - { call: callTool, params: { name: mirror } }
+      - { call: callTool, params: { name: pay } }
       - { expect: tools/call, stderr: "the start\n", hold: true }
       - stderr: { $repeat: ["noise noise noise\n", 50000] }
       - stderr: "the end\n"

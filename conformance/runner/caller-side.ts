@@ -3,6 +3,7 @@ import type { CaseSpec, Step } from "./cases.ts";
 import type { Driver, Outcome } from "./driver.ts";
 import { assertMatch, Mismatch } from "./match.ts";
 import { patiently, Queue } from "./queue.ts";
+import type { TunnelWire } from "./tunnel-wire.ts";
 
 interface Call {
   id: number;
@@ -12,10 +13,19 @@ interface Call {
   progress: unknown[];
 }
 
+interface Event {
+  value: unknown;
+  ask: unknown;
+}
+
 /** Plays the user's part of a case through a driver, and checks what comes back. */
 export class CallerSide {
-  private readonly client: number;
-  private readonly events = new Map<string, Queue<unknown>>();
+  /** What `keep` has taken from results. */
+  readonly kept: JsonObject = {};
+  private client!: number;
+  private readonly events = new Map<string, Queue<Event>>();
+  /** The latest question to a handler that a step has claimed. */
+  private ask: unknown;
   private readonly labelled = new Map<string, Call>();
   /** The calls whose outcome no step has checked, oldest first. */
   private readonly open: Call[] = [];
@@ -23,16 +33,19 @@ export class CallerSide {
 
   constructor(
     private readonly driver: Driver,
-    private readonly settings: Pick<CaseSpec, "endpoint" | "options" | "callbacks">,
+    private readonly settings: Pick<CaseSpec, "endpoint" | "options" | "callbacks" | "handlers">,
+    private readonly tunnel: TunnelWire | undefined,
   ) {
-    this.client = driver.newClient((event, value) => this.eventsOf(event).push(value));
+    if (tunnel) tunnel.order = (order) => driver.send({ ...order, client: this.client });
   }
 
   /** Starts what the step tells the user to do, without waiting for it. */
   act(step: Step): void {
-    const { client } = this;
+    if (step.connect || step.reconnect) this.connect();
+    const { client, ask } = this;
     const { params = {}, options = {}, as } = step;
-    if (step.connect) this.connect();
+    if (step.answer !== undefined) this.driver.send({ op: "answer", ask, result: step.answer });
+    if (step.refuse !== undefined) this.driver.send({ op: "answer", ask, failure: step.refuse });
     if (step.call !== undefined) this.start(step.call, { op: "call", client, method: step.call, params, options }, as);
     if (step.cancel) this.driver.send({ op: "cancel", target: this.find(step.of).id });
     if (step.close) this.start("close", { op: "close", client }, as);
@@ -51,9 +64,14 @@ export class CallerSide {
       this.open.splice(this.open.indexOf(call), 1);
       assertMatch(call.name, step.fails ? { error: step.fails } : { result: step.returns }, outcome);
       if (step.progress) assertMatch("progress", step.progress, call.progress);
+      for (const [name, path] of Object.entries(step.keep ?? {})) {
+        this.kept[name] = path.split(".").reduce<unknown>((owner, key) => (owner as JsonObject)[key], outcome);
+      }
     }
     for (const [event, pattern] of Object.entries(step.event ?? {})) {
-      assertMatch(event, pattern, await this.eventsOf(event).next(event));
+      const { value, ask } = await this.eventsOf(event).next(event);
+      assertMatch(event, pattern, value);
+      this.ask = ask ?? this.ask;
     }
   }
 
@@ -75,13 +93,16 @@ export class CallerSide {
   finish(): void {
     if (this.open[0]) throw new Mismatch(`no step checks the outcome of ${this.open[0].name}`);
     for (const [event, { items }] of this.events) {
-      if (items.length > 0) throw new Mismatch(`an unexpected ${event} came`, undefined, items[0]);
+      if (items.length > 0) throw new Mismatch(`an unexpected ${event} came`, undefined, items[0]!.value);
     }
   }
 
   private connect(): void {
-    const { endpoint, options = {}, callbacks = [] } = this.settings;
-    const order = { op: "connect", client: this.client, endpoint, options, callbacks: ["onWarning", ...callbacks] };
+    const { endpoint, options = {}, callbacks = [], handlers = [] } = this.settings;
+    const client = (this.client = this.driver.newClient((event, value, ask) => {
+      if (!this.tunnel?.take(event, value)) this.eventsOf(event).push({ value, ask });
+    }));
+    const order = { op: "connect", client, endpoint, options, callbacks: ["onWarning", ...callbacks], handlers };
     this.connection = this.start("connect", order);
   }
 
@@ -99,7 +120,7 @@ export class CallerSide {
     return call;
   }
 
-  private eventsOf(event: string): Queue<unknown> {
+  private eventsOf(event: string): Queue<Event> {
     if (!this.events.has(event)) this.events.set(event, new Queue());
     return this.events.get(event)!;
   }

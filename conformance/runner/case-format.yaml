@@ -15,6 +15,7 @@ properties:
         transports: { type: array, minItems: 1, items: { $ref: "#/$defs/transport" } }
         offline: { const: true }
         needs: { type: string }
+        lacks: { type: string }
         mustFail: { type: string }
         server:
           type: object
@@ -22,17 +23,23 @@ properties:
           properties:
             eras: { type: array, items: { $ref: "#/$defs/era" } }
             pageSize: { type: integer }
+            ttlMs: { type: integer }
+            pollIntervalMs: { type: integer }
+            clientCertificates: { type: boolean }
+            proxy: { type: boolean }
             alwaysStream: { type: boolean }
             tls: { type: boolean }
             stubborn: { type: boolean }
         endpoint: { type: object }
         options: { type: object }
         callbacks: { $ref: "#/$defs/strings" }
+        handlers: { $ref: "#/$defs/strings" }
         allow: { $ref: "#/$defs/strings" }
+        watch: { $ref: "#/$defs/strings" }
         steps: { type: array, minItems: 1, items: { $ref: "#/$defs/step" } }
 $defs:
   era: { enum: [legacy, modern] }
-  transport: { enum: [stdio, http] }
+  transport: { enum: [stdio, http, sse, websocket, custom] }
   strings: { type: array, items: { type: string } }
   step:
     type: object
@@ -42,6 +49,9 @@ $defs:
       connect: { const: true }
       call: { type: string }
       cancel: { const: true }
+      answer: { type: object }
+      refuse: { type: string }
+      reconnect: { const: true }
       close: { const: true }
       roundTrip: { type: string }
       expandTemplate: { type: string }
@@ -52,7 +62,7 @@ $defs:
       expect: { type: string }
       message: { type: object }
       headers: { type: object }
-      path: { type: string }
+      path: true
       hold: { const: true }
       # What the server does
       serve: { const: true }
@@ -79,13 +89,20 @@ $defs:
       disconnected: { const: true }
       child: { type: object }
       connections: { type: integer }
+      proxied: { const: true }
+      keep: { type: object, additionalProperties: { type: string } }
       # Which call or request is meant, when, and how often
       as: { type: string }
       of: { type: string }
       only:
         type: object
         additionalProperties: false
-        properties: { era: { $ref: "#/$defs/era" }, transport: { $ref: "#/$defs/transport" } }
+        properties:
+          {
+            era: { $ref: "#/$defs/era" },
+            transport:
+              { anyOf: [{ $ref: "#/$defs/transport" }, { type: array, items: { $ref: "#/$defs/transport" } }] },
+          }
       times: { type: integer, minimum: 1 }
       steps: { type: array, items: { $ref: "#/$defs/step" } }
     dependentRequired:

@@ -6,8 +6,8 @@ import { type Era, ERAS } from "../../spec/loader/format.ts";
 import { compileFormat, SourceFile } from "../../spec/loader/source.ts";
 
 export const CASES_DIR = fileURLToPath(new URL("../cases", import.meta.url));
-const TRANSPORTS = ["stdio", "http"] as const;
-export type Transport = (typeof TRANSPORTS)[number];
+export type Transport = "stdio" | "http" | "sse" | "websocket" | "custom";
+const DEFAULT_TRANSPORTS: Transport[] = ["stdio", "http"];
 
 export interface HttpScript {
   status: number;
@@ -20,6 +20,9 @@ export interface Step {
   connect?: true;
   call?: string;
   cancel?: true;
+  answer?: unknown;
+  refuse?: string;
+  reconnect?: true;
   close?: true;
   roundTrip?: string;
   expandTemplate?: string;
@@ -30,7 +33,7 @@ export interface Step {
   expect?: string;
   message?: JsonObject;
   headers?: JsonObject;
-  path?: string;
+  path?: unknown;
   hold?: true;
 
   serve?: true;
@@ -53,10 +56,12 @@ export interface Step {
   disconnected?: true;
   child?: JsonObject;
   connections?: number;
+  proxied?: true;
+  keep?: Record<string, string>;
 
   as?: string;
   of?: string;
-  only?: { era?: Era; transport?: Transport };
+  only?: { era?: Era; transport?: Transport | Transport[] };
   times?: number;
   steps?: Step[];
 }
@@ -68,11 +73,24 @@ export interface CaseSpec {
   offline?: true;
   needs?: string;
   mustFail?: string;
-  server?: { eras?: Era[]; pageSize?: number; alwaysStream?: boolean; tls?: boolean; stubborn?: boolean };
+  lacks?: string;
+  server?: {
+    eras?: Era[];
+    pageSize?: number;
+    ttlMs?: number;
+    pollIntervalMs?: number;
+    alwaysStream?: boolean;
+    tls?: boolean;
+    clientCertificates?: boolean;
+    proxy?: boolean;
+    stubborn?: boolean;
+  };
   endpoint?: JsonObject;
   options?: JsonObject;
   callbacks?: string[];
+  handlers?: string[];
   allow?: string[];
+  watch?: string[];
   steps: Step[];
 }
 
@@ -109,12 +127,15 @@ export function loadCases(directory = CASES_DIR): Case[] {
 
 function expand(feature: string, spec: CaseSpec, source: SourceFile, index: number): Case[] {
   const variants = (spec.eras ?? ERAS).flatMap((era) =>
-    (spec.transports ?? TRANSPORTS).map((transport) => ({ era, transport })),
+    (spec.transports ?? DEFAULT_TRANSPORTS).map((transport) => ({ era, transport })),
   );
-  return variants.slice(0, spec.offline ? 1 : undefined).map(({ era, transport }) => {
+  // HTTP+SSE is older than the modern era.
+  const possible = variants.filter(({ era, transport }) => era === "legacy" || transport !== "sse");
+  return possible.slice(0, spec.offline ? 1 : undefined).map(({ era, transport }) => {
     const unroll = (steps: Step[], path: (string | number)[], round: number): PlacedStep[] =>
       steps.flatMap((step, position) => {
-        if ((step.only?.era ?? era) !== era || (step.only?.transport ?? transport) !== transport) return [];
+        if ((step.only?.era ?? era) !== era || ![step.only?.transport ?? transport].flat().includes(transport))
+          return [];
         const at = [...path, "steps", position];
         if (!step.steps) return [{ step, place: source.place(at), round }];
         return Array.from({ length: step.times! }, (_, turn) => unroll(step.steps!, at, turn + 1)).flat();

@@ -6,7 +6,8 @@ import type { Command } from "../../toolchains/toolchain.ts";
 
 export type Outcome =
   { result: unknown; error?: undefined } | { error: { kind: string; message: string } & JsonObject };
-export type Listener = (event: string, value: unknown) => void;
+/** `ask` is set if the event is a handler's question, and names it in the answer. */
+export type Listener = (event: string, value: unknown, ask?: unknown) => void;
 
 const STDERR_TAIL = 4096;
 const EXIT_LIMIT_MS = 5000;
@@ -86,7 +87,7 @@ export class Driver {
     }
     const address = message.client ?? message.id;
     const key = Number(isLosslessNumber(address) ? address.value : address);
-    if (typeof message.event === "string") return this.listeners.get(key)?.(message.event, message.value);
+    if (typeof message.event === "string") return this.listeners.get(key)?.(message.event, message.value, message.ask);
     this.waiting.get(key)?.((message.error ? { error: message.error } : { result: message.result }) as Outcome);
     this.waiting.delete(key);
     this.listeners.delete(key);

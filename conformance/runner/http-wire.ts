@@ -2,13 +2,15 @@ import { once } from "node:events";
 import * as http from "node:http";
 import * as https from "node:https";
 import type { AddressInfo } from "node:net";
+import { type WebSocket, WebSocketServer } from "ws";
 import { HttpReply } from "../../servers/reference/kit/http-reply.ts";
-import { HttpEndpoint, type Server } from "../../servers/reference/kit/index.ts";
+import { HttpEndpoint, type Server, SseEndpoint, StreamEndpoint } from "../../servers/reference/kit/index.ts";
 import { type JsonObject, stringifyJson } from "../../servers/reference/kit/json.ts";
 import { MCP_PATH } from "../../servers/reference/reference.ts";
-import type { CaseSpec, HttpScript } from "./cases.ts";
+import type { Case, HttpScript } from "./cases.ts";
 import { testCertificates } from "./certificates.ts";
-import type { Arrival, Wire } from "./wire.ts";
+import { Proxy } from "./proxy.ts";
+import { type Arrival, streamArrival, type Wire } from "./wire.ts";
 
 export class HttpWire implements Wire {
   endpoint: JsonObject = {};
@@ -16,18 +18,25 @@ export class HttpWire implements Wire {
   /** How many TCP connections the client has opened. */
   connections = 0;
 
+  proxy: Proxy | undefined;
+  private readonly sockets = new WebSocketServer({ noServer: true });
+
   private constructor(private readonly listener: http.Server) {
     listener.on("connection", () => (this.connections += 1));
   }
 
+  /** Serves Streamable HTTP, HTTP+SSE or WebSocket, as the case's transport says. */
   static async open(
     server: Server,
-    options: CaseSpec["server"],
+    { spec, transport }: Case,
     onArrival: (arrival: Arrival) => void,
   ): Promise<HttpWire> {
-    const reference = new HttpEndpoint(server, { alwaysStream: options?.alwaysStream });
-    const certificates = options?.tls ? await testCertificates() : undefined;
-    const listener = certificates ? https.createServer(certificates) : http.createServer();
+    const { alwaysStream, tls, clientCertificates, proxy } = spec.server ?? {};
+    const reference = transport === "sse" ? new SseEndpoint(server) : new HttpEndpoint(server, { alwaysStream });
+    const certificates = tls ? await testCertificates() : undefined;
+    const listener = certificates
+      ? https.createServer({ ...certificates.server, requestCert: clientCertificates })
+      : http.createServer();
     listener.on("request", (request, response) => {
       let text = "";
       request.setEncoding("utf8").on("data", (chunk) => (text += chunk));
@@ -36,17 +45,45 @@ export class HttpWire implements Wire {
     await once(listener.listen(0, "127.0.0.1"), "listening");
 
     const wire = new HttpWire(listener);
+    listener.on("upgrade", (request, socket, head) => {
+      wire.sockets.handleUpgrade(request, socket, head, (opened) => wire.accept(opened, request, server, onArrival));
+    });
     const { port } = listener.address() as AddressInfo;
-    wire.endpoint = { url: `${certificates ? "https" : "http"}://127.0.0.1:${port}${MCP_PATH}` };
-    wire.variables = { port, caFile: certificates?.caFile };
+    if (proxy) wire.proxy = await Proxy.open(port);
+    const scheme = (transport === "websocket" ? "ws" : "http") + (tls ? "s" : "");
+    wire.endpoint = { url: `${scheme}://127.0.0.1:${port}${MCP_PATH}` };
+    wire.variables = { port, proxy: wire.proxy?.url, ...certificates?.files };
     return wire;
   }
 
-  async quiet(): Promise<void> {}
+  async quiet(): Promise<void> {
+    await Promise.all([...this.sockets.clients].map((socket) => once(socket, "close")));
+  }
 
   close(): void {
-    this.listener.close();
-    this.listener.closeAllConnections();
+    this.listener.close().closeAllConnections();
+    this.proxy?.close();
+    for (const socket of this.sockets.clients) socket.terminate();
+  }
+
+  private accept(
+    socket: WebSocket,
+    request: http.IncomingMessage,
+    server: Server,
+    onArrival: (arrival: Arrival) => void,
+  ): void {
+    const stream = new StreamEndpoint(server, (text) => socket.send(text));
+    socket.on("error", () => socket.terminate()).on("close", () => stream.session.end());
+    socket.on("message", (data, isBinary) => {
+      const text = isBinary ? "a binary frame" : `${data}`;
+      const arrival = streamArrival(
+        text,
+        stream,
+        (bytes) => socket.send(`${bytes}`),
+        () => socket.terminate(),
+      );
+      onArrival({ ...arrival, openingHeaders: request.headers });
+    });
   }
 }
 
@@ -54,7 +91,7 @@ function toArrival(
   text: string,
   request: http.IncomingMessage,
   response: http.ServerResponse,
-  reference: HttpEndpoint,
+  reference: HttpEndpoint | SseEndpoint,
 ): Arrival {
   const reply = new HttpReply(response);
   const disconnected = new Promise<void>((resolve) => {
@@ -76,9 +113,9 @@ function toArrival(
       headers: request.headers,
       disconnected,
       respond,
-      // Ending the socket lets what was written arrive first.
-      drop: () => request.socket.end(),
     },
+    // Ending the socket lets what was written arrive first.
+    drop: () => request.socket.end(),
     serve: () => void reference.handle(request, response, text),
     send: (message, isResponse) => (isResponse ? reply.finish(200, message) : reply.event(message)),
     write(bytes) {

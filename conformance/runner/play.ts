@@ -5,6 +5,7 @@ import type { Case, PlacedStep, Step } from "./cases.ts";
 import type { Driver } from "./driver.ts";
 import { Mismatch, substitute } from "./match.ts";
 import { ServerSide } from "./server-side.ts";
+import { TunnelWire } from "./tunnel-wire.ts";
 
 export interface Failure {
   /** Where the step stands in its file, or which unwritten step it is. */
@@ -22,8 +23,13 @@ export async function play(testCase: Case, driver: Driver, protocol: Protocol): 
   const { spec, steps } = testCase;
   const server = await ServerSide.open(protocol, testCase);
   const [endpoint, options] = substitute([spec.endpoint, spec.options], (name) => server.wire.variables[name]);
-  const settings = { endpoint: { ...server.wire.endpoint, ...endpoint }, options, callbacks: spec.callbacks };
-  const caller = new CallerSide(driver, settings);
+  const settings = {
+    endpoint: { ...server.wire.endpoint, ...endpoint },
+    options,
+    callbacks: spec.callbacks,
+    handlers: spec.handlers,
+  };
+  const caller = new CallerSide(driver, settings, server.wire instanceof TunnelWire ? server.wire : undefined);
 
   const connects = spec.offline || steps.some(({ step }) => step.connect);
   const opening: PlacedStep = { step: { connect: true, returns: null }, place: "connecting", round: 1 };
@@ -63,14 +69,29 @@ export async function play(testCase: Case, driver: Driver, protocol: Protocol): 
 async function playStep({ step, round }: PlacedStep, caller: CallerSide, server: ServerSide): Promise<void> {
   const label = substitute(step.of, () => round);
   const fill = (part: Step, of: string | undefined): Step =>
-    substitute(part, (name) => (name === "n" ? round : server.variable(name, of)));
+    substitute(part, (name) => (name === "n" ? round : (caller.kept[name] ?? server.variable(name, of))));
   const { call, params, options, expect, message, headers, path, as } = step;
 
   const userPart = {
-    ...pick(step, ["connect", "cancel", "close", "roundTrip", "expandTemplate", "value", "of"]),
+    ...pick(step, [
+      "connect",
+      "reconnect",
+      "answer",
+      "refuse",
+      "cancel",
+      "close",
+      "roundTrip",
+      "expandTemplate",
+      "value",
+      "of",
+    ]),
     call,
     options,
   };
+  if (step.reconnect) {
+    await caller.close();
+    server.forgetIds();
+  }
   caller.act(fill({ ...userPart, ...(expect === undefined && { params, as }) }, label));
   // A pattern refers to an earlier request, and a reply to the one that has just arrived.
   if (expect !== undefined) await server.expect(fill({ expect, params, message, headers, path, as }, label));

@@ -7,11 +7,13 @@ import { HttpWire } from "./http-wire.ts";
 import { assertMatch, Mismatch } from "./match.ts";
 import { patiently, Queue } from "./queue.ts";
 import { StdioWire } from "./stdio-wire.ts";
+import { TunnelWire } from "./tunnel-wire.ts";
 import { validateArrival } from "./validate.ts";
 import type { Arrival, Wire } from "./wire.ts";
 
 const HANDSHAKE = ["server/discover", "initialize", "notifications/initialized"];
-const SESSION_UPKEEP = ["GET", "DELETE"];
+/** What a client sends by itself: to keep up its session, and to learn the tools before it calls one. */
+const UPKEEP = ["GET", "DELETE", "tools/list"];
 /** Long enough that two writes usually arrive as two chunks. Either way the case must pass. */
 const CHUNK_GAP_MS = 5;
 
@@ -37,8 +39,9 @@ export class ServerSide {
     { spec, steps }: Case,
   ) {
     const scriptsHandshake = steps.some(({ step }) => step.connect);
-    const background = [...(scriptsHandshake ? [] : HANDSHAKE), ...SESSION_UPKEEP];
-    const isExpected = (name: string): boolean => steps.some(({ step }) => step.expect === name);
+    const background = [...(scriptsHandshake ? [] : HANDSHAKE), ...UPKEEP];
+    const isExpected = (name: string): boolean =>
+      spec.watch?.includes(name) || steps.some(({ step }) => step.expect === name);
     this.unwatched = [...background.filter((name) => !isExpected(name)), ...(spec.allow ?? [])];
   }
 
@@ -47,15 +50,20 @@ export class ServerSide {
     const options = testCase.spec.server;
     // In a legacy case the client has to find out that the server has no modern era.
     const eras = options?.eras ?? (testCase.era === "legacy" ? ["legacy" as const] : undefined);
-    const server = createReferenceServer({ protocol, eras, pageSize: options?.pageSize });
-    const kind = testCase.transport === "http" ? HttpWire : StdioWire;
-    side.wire = await kind.open(server, options, (arrival) => side.receive(arrival));
+    const { pageSize, ttlMs, pollIntervalMs } = options ?? {};
+    const server = createReferenceServer({ protocol, eras, pageSize, ttlMs, tasks: { pollIntervalMs } });
+    const onArrival = (arrival: Arrival): void => side.receive(arrival);
+    if (testCase.transport === "stdio") side.wire = await StdioWire.open(server, options, onArrival);
+    else if (testCase.transport === "custom") side.wire = new TunnelWire(server, onArrival);
+    else side.wire = await HttpWire.open(server, testCase, onArrival);
     return side;
   }
 
   /** The value of `${name}`. `id` and `token` are those of the request that a step means. */
   variable(name: string, label: string | undefined): unknown {
     if (name === "id") return this.find(label).message.id;
+    // `${callId}` is the id of the request labelled `call`.
+    if (this.labelled.has(name.replace(/Id$/, ""))) return this.find(name.replace(/Id$/, "")).message.id;
     if (name === "token") return metaOf(this.find(label).message).progressToken;
     if (!(name in this.wire.variables)) throw new Mismatch(`there is no variable \${${name}}`);
     return this.wire.variables[name];
@@ -65,13 +73,15 @@ export class ServerSide {
   async expect({ expect, params, message, headers, path, as }: Step): Promise<void> {
     const received = await this.inbox.next(`the client to send ${expect}`);
     this.throwIfInvalid();
-    const { http } = received.arrival;
-    const actual = {
-      method: received.name,
-      ...received.message,
-      ...(http && { path: http.path, headers: http.headers }),
+    const { http, openingHeaders } = received.arrival;
+    const sentHeaders = http?.headers ?? openingHeaders;
+    const actual = { method: received.name, ...received.message, path: http?.path, headers: sentHeaders };
+    const pattern = {
+      method: expect,
+      ...message,
+      ...(params && { params }),
+      ...(sentHeaders && headers && { headers }),
     };
-    const pattern = { method: expect, ...message, ...(params && { params }), ...(http && headers && { headers }) };
     assertMatch("message", path === undefined ? pattern : { ...pattern, path }, actual);
     this.latest = received;
     if (as !== undefined) this.labelled.set(as, received);
@@ -100,13 +110,14 @@ export class ServerSide {
     if ("reply" in step) respond({ result: step.reply });
     if ("error" in step) respond({ error: step.error });
     if (step.end) target().arrival.end();
-    if (step.drop) this.httpOf(target()).drop();
+    if (step.drop) target().arrival.drop();
     if (step.exit !== undefined) this.as(StdioWire).order({ exit: step.exit });
     if (step.stopListening) this.as(HttpWire).close();
   }
 
   /** Checks what the step says of the connection or the child process. */
-  async observe({ disconnected, child, connections, of }: Step): Promise<void> {
+  async observe({ disconnected, child, connections, proxied, of }: Step): Promise<void> {
+    if (proxied && !this.as(HttpWire).proxy?.uses) throw new Mismatch("the client went around the proxy");
     if (disconnected) await patiently("the client to close the stream", this.httpOf(this.find(of)).disconnected);
     if (child) assertMatch("child", child, await this.as(StdioWire).children.next("a child process"));
     if (connections !== undefined && this.as(HttpWire).connections > connections) {
@@ -150,6 +161,11 @@ export class ServerSide {
     const name = message.method ?? (verb === "POST" ? "response" : verb);
     if (this.unwatched.includes(name)) arrival.serve();
     else this.inbox.push({ name, message, arrival });
+  }
+
+  /** A new client counts its ids from the start. */
+  forgetIds(): void {
+    this.requestIds.clear();
   }
 
   private throwIfInvalid(): void {

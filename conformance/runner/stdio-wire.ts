@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { LineEndpoint, type Server } from "../../servers/reference/kit/index.ts";
+import { type Server, StreamEndpoint } from "../../servers/reference/kit/index.ts";
 import type { JsonObject } from "../../servers/reference/kit/json.ts";
 import type { CaseSpec } from "./cases.ts";
 import { Queue } from "./queue.ts";
-import type { Arrival, Wire } from "./wire.ts";
+import { type Arrival, streamArrival, type Wire } from "./wire.ts";
 
 const RELAY = fileURLToPath(new URL("relay.js", import.meta.url));
 
@@ -55,7 +55,7 @@ export class StdioWire implements Wire {
     const write = (bytes: Buffer): void => {
       if (socket.writable) socket.write(`{"stdout":"${bytes.toString("base64")}"}\n`);
     };
-    const reference = new LineEndpoint(this.server, (line) => write(Buffer.from(line)));
+    const reference = new StreamEndpoint(this.server, (text) => write(Buffer.from(`${text}\n`)));
     const closed = new Promise((resolve) => socket.once("close", resolve)).then(() => reference.session.end());
     this.sockets.push({ socket, closed });
 
@@ -63,9 +63,7 @@ export class StdioWire implements Wire {
     const lines = createInterface({ input: socket.on("error", () => {}) }).on("error", () => {});
     lines.once("line", (hello) => {
       this.children.push(JSON.parse(hello));
-      lines.on("line", (text) => {
-        this.onArrival({ text, serve: () => void reference.handle(text), send: reference.send, write, end: () => {} });
-      });
+      lines.on("line", (text) => this.onArrival(streamArrival(text, reference, write, () => this.order({ exit: 1 }))));
     });
   }
 }

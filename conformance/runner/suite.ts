@@ -43,7 +43,8 @@ export async function runSuite(
     const remaining = cases.values();
     const work = async (): Promise<void> => {
       for (const testCase of remaining) {
-        if (testCase.spec.needs !== undefined && features[testCase.spec.needs] === false) {
+        const { needs = "", lacks = "" } = testCase.spec;
+        if (features[needs] === false || features[lacks] === true) {
           record(testCase, "excluded");
           continue;
         }

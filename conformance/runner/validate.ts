@@ -13,8 +13,9 @@ export function validateArrival(protocol: Protocol, { text, http }: Arrival): Me
   if (method !== undefined) {
     const notification = Object.values(protocol.spec.notifications).find((entry) => entry.method === method);
     const entry = id === undefined ? notification : protocol.operation(method, era);
-    if (!entry) throw new Error(`the ${era} era has no ${method}`);
-    const problem = protocol.validate(era, entry.params, params);
+    // Cases use this prefix for methods that the spec lacks.
+    if (!entry && !method.startsWith("example/")) throw new Error(`the ${era} era has no ${method}`);
+    const problem = protocol.validate(era, entry?.params ?? "RequestParams", params);
     if (problem) throw new Error(problem);
   }
   if (!http) return message;

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import type { StreamEndpoint } from "../../servers/reference/kit/index.ts";
 import type { JsonObject } from "../../servers/reference/kit/json.ts";
 import type { HttpScript } from "./cases.ts";
 
@@ -13,8 +14,9 @@ export interface Arrival {
     /** Settles when the client closes the reply before it is complete. */
     disconnected: Promise<void>;
     respond(script: HttpScript): void;
-    drop(): void;
   };
+  /** On WebSocket, the headers of the request that opened it. */
+  openingHeaders?: IncomingHttpHeaders;
   /** Lets the reference server answer. */
   serve(): void;
   /** Sends a message as a line or an event. `isResponse` completes an HTTP reply. */
@@ -22,6 +24,18 @@ export interface Arrival {
   write(bytes: Buffer): void;
   /** Completes an HTTP reply. */
   end(): void;
+  /** Breaks the connection that it came on. */
+  drop(): void;
+}
+
+/** A message on anything but HTTP. */
+export function streamArrival(
+  text: string,
+  stream: StreamEndpoint,
+  write: Arrival["write"],
+  drop: Arrival["drop"],
+): Arrival {
+  return { text, serve: () => void stream.handle(text), send: stream.send, write, end: () => {}, drop };
 }
 
 /** The server's side of one case. */

@@ -27,8 +27,8 @@ export const toolchain: Toolchain = {
     await run(sdk, "go", ["test", "./..."]);
   },
 
-  buildExample({ sdk, driver }) {
-    return build(sdk, "./examples/quickstart", join(driver, "bin", "quickstart"));
+  buildExample({ sdk, driver }, name) {
+    return build(sdk, `./examples/${name}`, join(driver, "bin", name));
   },
 
   async buildBench({ bench }) {

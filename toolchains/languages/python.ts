@@ -59,8 +59,8 @@ export const toolchain: Toolchain = {
     await tool("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", join(cache, "wheel"), ".");
   },
 
-  async buildExample({ sdk, cache }) {
-    return script(cache, sdk, join(sdk, "examples", "quickstart.py"));
+  async buildExample({ sdk, cache }, name) {
+    return script(cache, sdk, join(sdk, "examples", `${name}.py`));
   },
 
   async buildBench({ sdk, bench, cache }) {

@@ -39,8 +39,8 @@ export const toolchain: Toolchain = {
     await run(sdk, "npm", ["test"]);
   },
 
-  async buildExample({ sdk }) {
-    return node(join(sdk, "examples", "quickstart.js"));
+  async buildExample({ sdk }, name) {
+    return node(join(sdk, "examples", `${name}.js`));
   },
 
   async buildBench({ sdk, bench }) {

@@ -19,18 +19,41 @@ export interface CallOptions {
   meta?: JsonObject;
   /** Further HTTP headers, which replace the client's of the same name. */
   headers?: Record<string, string>;
+  /** Asks the server even if the cache has a fresh result. */
+  refresh?: boolean;
 }
 
-export function startTimer(action: () => void, delayMs: number): NodeJS.Timeout {
-  return setTimeout(action, Math.min(delayMs, MAX_DELAY_MS));
+/** A call on its way through the runtime. */
+export interface Call {
+  options: CallOptions;
+  /** Aborts at the caller's cancellation or deadline. Its reason is the error to throw. */
+  interrupt: AbortSignal | undefined;
+  /** What the tool's definition says, in place of the operation's. */
+  repeatable?: boolean;
+  /** The headers that mirror the tool's arguments. */
+  mirrored?: Record<string, string>;
 }
 
-/** Runs `work` with one signal for the caller's cancellation and deadline. Its reason is the error to throw. */
-export async function withInterrupts<T>(
+export const PLAIN_CALL: Call = { options: {}, interrupt: undefined };
+
+export type Timer = ReturnType<typeof setTimeout>;
+
+export function startTimer(action: () => void, delayMs: number): Timer {
+  return setTimeout(action, Math.min(Math.max(delayMs, 0), MAX_DELAY_MS));
+}
+
+export function withCall<T>(
   method: string,
-  { signal, deadlineMs }: CallOptions,
-  work: (interrupt: AbortSignal) => Promise<T>,
+  options: CallOptions | undefined,
+  work: (call: Call) => Promise<T>,
 ): Promise<T> {
+  if (!options) return work(PLAIN_CALL);
+  if (!options.signal && options.deadlineMs === undefined) return work({ options, interrupt: undefined });
+  return withInterrupts(method, options, work);
+}
+
+async function withInterrupts<T>(method: string, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
+  const { signal, deadlineMs } = options;
   if (signal?.aborted) throw messages.callCancelled(method);
   if (deadlineMs !== undefined && !(deadlineMs > 0)) throw messages.deadlinePassed(method);
   const controller = new AbortController();
@@ -39,10 +62,27 @@ export async function withInterrupts<T>(
   const timer = deadlineMs === undefined ? undefined : startTimer(expire, deadlineMs);
   signal?.addEventListener("abort", cancel);
   try {
-    return await work(controller.signal);
+    return await work({ options, interrupt: controller.signal });
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);
+  }
+}
+
+/** Runs `work` with a signal that aborts with any of `signals`, and at the latest when the work ends. */
+export async function whileWanted<T>(
+  signals: (AbortSignal | undefined)[],
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  try {
+    for (const signal of signals) {
+      signal?.throwIfAborted();
+      signal?.addEventListener("abort", () => controller.abort(signal.reason), { signal: controller.signal });
+    }
+    return await work(controller.signal);
+  } finally {
+    controller.abort();
   }
 }
 
@@ -57,10 +97,10 @@ export function interruptible<T>(promise: Promise<T>, signal: AbortSignal | unde
   });
 }
 
-/** Waits for `promise` to settle, for `limitMs` at most. */
-export async function waitAtMost(promise: Promise<unknown>, limitMs: number): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const limit = new Promise<void>((resolve) => (timer = startTimer(resolve, limitMs)));
-  await Promise.race([promise.catch(() => {}), limit]);
-  clearTimeout(timer);
+/** Waits for `promise` to settle, and returns whether it did within `limitMs`. */
+export async function waitAtMost(promise: Promise<unknown>, limitMs: number): Promise<boolean> {
+  let timer: Timer | undefined;
+  const limit = new Promise<boolean>((resolve) => (timer = startTimer(() => resolve(false), limitMs)));
+  const settled = (): boolean => true;
+  return Promise.race([promise.then(settled, settled), limit]).finally(() => clearTimeout(timer));
 }

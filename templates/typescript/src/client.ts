@@ -1,15 +1,13 @@
-import type { CallOptions } from "./call.js";
-import { McpError } from "./errors.js";
-import { RpcCode } from "./generated/constants.js";
+import { type CallOptions, withCall } from "./call.js";
+import { type Endpoint, wireFor } from "./endpoint.js";
 import * as messages from "./generated/messages.js";
 import { Methods } from "./generated/methods.js";
 import * as operations from "./generated/operations.js";
-import { type ClientOptions, POSITIVE_OPTIONS, type Settings, withDefaults } from "./generated/options.js";
-import type { Catalog, DiscoverResult, Era, LoggingLevel, Server } from "./generated/types.js";
-import type { PagedOperation } from "./operation.js";
-import { paginate } from "./paging.js";
-import { Session, type TransportFactory } from "./session.js";
-import type { Endpoint } from "./transport.js";
+import { type ClientOptions, POSITIVE_OPTIONS, withDefaults } from "./generated/options.js";
+import type * as types from "./generated/types.js";
+import type { JsonValue } from "./json.js";
+import { customOperation, type PagedOperation, type Params } from "./operation.js";
+import { Runtime } from "./runtime.js";
 
 /** A connection to one server, in whichever era it speaks. Any number of calls may be in flight. */
 export class Client extends Methods implements AsyncDisposable {
@@ -18,77 +16,91 @@ export class Client extends Methods implements AsyncDisposable {
     const settings = withDefaults(options);
     const bad = POSITIVE_OPTIONS.find((name) => !(settings[name] > 0));
     if (bad) throw messages.badOption(bad);
-    const session = new Session(settings, await loadTransport(endpoint, settings));
+    const runtime = new Runtime(settings, await wireFor(endpoint, settings));
     try {
-      await session.open();
+      await runtime.session.connection();
+      await runtime.subscriptions.start();
     } catch (error) {
-      await session.close();
+      await runtime.session.close();
       throw error;
     }
-    return new Client(session);
+    return new Client(runtime);
   }
 
   /** The era that the server turned out to speak. */
-  getEra(): Era {
-    return this.session.server.era;
+  getEra(): types.Era {
+    return this.getServer().era;
   }
 
   /** The server's name, version, capabilities and instructions, as it gave them on connecting. */
-  getServer(): Server {
-    return this.session.server;
+  getServer(): types.Server {
+    return this.runtime.session.server;
   }
 
   /** Asks a modern server to describe itself. Returns nothing for a legacy one. */
-  async discover(options?: CallOptions): Promise<DiscoverResult | undefined> {
-    return this.getEra() === "modern" ? this.session.invoke(operations.discover, {}, options) : undefined;
+  async discover(options?: CallOptions): Promise<types.DiscoverResult | undefined> {
+    return this.getEra() === "modern" ? this.runtime.invoke(operations.discover, {}, options) : undefined;
   }
 
   /** Fetches every list that the server offers. The others come back empty. */
-  async inspectCatalog(options?: CallOptions): Promise<Catalog> {
-    const lists = Object.entries(operations.catalogLists).map(async ([key, list]) => [
-      key,
-      await this.collect(list, options),
-    ]);
-    return Object.fromEntries(await Promise.all(lists)) as Catalog;
+  async inspectCatalog(options?: CallOptions): Promise<types.Catalog> {
+    const lists = Object.entries<PagedOperation<{ nextCursor?: string }, unknown>>(operations.catalogLists);
+    const fields = lists.map(async ([key, list]) => [key, await this.runtime.collect(list, options)]);
+    return Object.fromEntries(await Promise.all(fields)) as types.Catalog;
+  }
+
+  /** Like `callTool`, but if the call becomes a task, this returns the task instead of waiting for it. */
+  startTool(name: string, args?: object, options?: CallOptions): Promise<types.ToolStart> {
+    const params = { name, arguments: args };
+    return withCall(operations.callTool.method, options, (call) => this.runtime.tools.call(params, call, true));
+  }
+
+  /** The state of a task. Any client of the same server and user can ask, given the id. */
+  getTask(taskId: string, options?: CallOptions): Promise<types.DetailedTask> {
+    return withCall(operations.pollTask.method, options, (call) => this.runtime.tasks.get(taskId, call));
+  }
+
+  /** Waits for a task's result, and answers its requests for input. Cancelling the wait leaves the task running. */
+  waitForTask(taskId: string, options?: CallOptions): Promise<types.CallToolResult> {
+    return withCall(operations.pollTask.method, options, (call) => this.runtime.tasks.wait(taskId, undefined, call));
+  }
+
+  /** Has `onResourceUpdated` run when the resource changes. It returns once the server has agreed. */
+  subscribe(uri: string, options?: Pick<CallOptions, "signal" | "deadlineMs">): Promise<void> {
+    return withCall("subscribe", options, ({ interrupt }) => this.runtime.subscriptions.subscribe(uri, interrupt));
+  }
+
+  /** Undoes one `subscribe`. The subscription ends when each has been undone. */
+  unsubscribe(uri: string, options?: Pick<CallOptions, "signal" | "deadlineMs">): Promise<void> {
+    return withCall("unsubscribe", options, ({ interrupt }) => this.runtime.subscriptions.unsubscribe(uri, interrupt));
+  }
+
+  /** Replaces the `roots` option, and tells a legacy server. */
+  setRoots(roots: types.Root[]): Promise<void> {
+    return this.runtime.session.setRoots(roots);
   }
 
   /** Sets the lowest level of log entry that the server should send from now on. */
-  setLogLevel(level: LoggingLevel, options?: CallOptions): Promise<void> {
-    return this.session.setLogLevel(level, options);
+  setLogLevel(level: types.LoggingLevel, options?: CallOptions): Promise<void> {
+    return withCall(operations.setLevel.method, options, (call) => this.runtime.session.setLogLevel(level, call));
+  }
+
+  /** Sends a method that the spec lacks, and returns its result as it came. It is never repeated if it may have run. */
+  async request(method: string, params: object = {}, options?: CallOptions): Promise<JsonValue> {
+    const operation = customOperation(method);
+    const { _meta: meta, ...rest } = params as Params;
+    const merged = meta ? { ...options, meta: { ...meta, ...options?.meta } } : options;
+    return (await withCall(method, merged, (call) =>
+      this.runtime.session.exchange(operation, rest, call),
+    )) as JsonValue;
   }
 
   /** Fails the calls in flight, and ends the session or the child process. Calling it again does nothing. */
   close(): Promise<void> {
-    return this.session.close();
+    return this.runtime.session.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
-
-  private async collect(
-    list: PagedOperation<{ nextCursor?: string }, unknown>,
-    options?: CallOptions,
-  ): Promise<unknown[]> {
-    const items: unknown[] = [];
-    if (!this.session.offers(list)) return items;
-    try {
-      for await (const item of paginate(this.session, list, {}, options)) items.push(item);
-    } catch (error) {
-      // Many servers announce resources and have no method for templates.
-      const isAbsent = items.length === 0 && error instanceof McpError && error.code === RpcCode.methodNotFound;
-      if (!isAbsent) throw error;
-    }
-    return items;
-  }
-}
-
-/** Loads only the transport that is used, which keeps start-up short. */
-async function loadTransport(endpoint: Endpoint, settings: Settings): Promise<TransportFactory> {
-  if (typeof endpoint === "string" || endpoint instanceof URL) {
-    const { HttpTransport } = await import("./http.js");
-    return (receiver) => new HttpTransport(endpoint, settings, receiver);
-  }
-  const { StdioTransport } = await import("./stdio.js");
-  return (receiver, callbacks) => new StdioTransport(endpoint, settings, receiver, callbacks);
 }

@@ -1,8 +1,9 @@
-import type { Callbacks } from "./callbacks.js";
+import { PLAIN_CALL } from "./call.js";
 import { errorOf, Lost, McpError } from "./errors.js";
 import { LEGACY_VERSION, LEGACY_VERSIONS, MODERN_VERSION, NOTIFICATIONS, SDK_INFO } from "./generated/constants.js";
 import {
   classifyErrorCode,
+  classifyPostStatus,
   decideHandshake,
   decideProbe,
   type HandshakeProbe,
@@ -15,10 +16,12 @@ import * as messages from "./generated/messages.js";
 import * as operations from "./generated/operations.js";
 import type { Settings } from "./generated/options.js";
 import type { DiscoverResult, Era, InitializeResult, Server } from "./generated/types.js";
+import type { Input } from "./input.js";
 import { Link } from "./link.js";
 import type { Operation, Params } from "./operation.js";
-import { readResult } from "./result.js";
-import type { Attempt, Rpc } from "./rpc.js";
+import { actionFor, decode } from "./result.js";
+import type { Rpc } from "./rpc.js";
+import type { Attempt } from "./waiter.js";
 
 export interface Connection {
   link: Link;
@@ -32,21 +35,20 @@ export class Negotiation {
   constructor(
     private readonly rpc: Rpc,
     private readonly settings: Settings,
-    private readonly callbacks: Callbacks,
-    private readonly closing: AbortSignal,
+    private readonly input: Input,
   ) {}
 
   /** `remembered` is the era of the previous connection to this endpoint. */
   async connect(remembered: Era | undefined): Promise<Connection> {
-    await this.rpc.transport.open();
+    await this.rpc.wire.open();
     const { era } = this.settings;
     if (era === "legacy" || remembered === "legacy") return this.initialize("skipped", undefined);
     return this.probe(era === "modern");
   }
 
   private async probe(modernOnly: boolean): Promise<Connection> {
-    const { isHttp } = this.rpc.transport;
-    const link = Link.modern(this.settings.clientInfo ?? SDK_INFO, {});
+    const { isHttp } = this.rpc.wire;
+    const link = Link.modern(this.settings.clientInfo ?? SDK_INFO, this.input.capabilities(true));
     // With no fallback to turn to, a slow server gets the usual time.
     const timeout = modernOnly ? operations.discover.timeout : isHttp ? "httpProbeTimeoutMs" : "stdioProbeTimeoutMs";
     let result: DiscoverResult | undefined;
@@ -66,7 +68,7 @@ export class Negotiation {
       case "initialize":
         return this.initialize(handshakeProbe(reply), error);
       case "restartAndInitialize":
-        await this.rpc.transport.open();
+        await this.rpc.wire.open();
         return this.initialize(handshakeProbe(reply), error);
       case "failVersions":
         throw noCommonVersion(versions!, modernOnly ? [MODERN_VERSION] : [MODERN_VERSION, ...LEGACY_VERSIONS]);
@@ -80,7 +82,7 @@ export class Negotiation {
   private async initialize(probe: HandshakeProbe, probeError: McpError | undefined): Promise<Connection> {
     const link = Link.legacy();
     const clientInfo = this.settings.clientInfo ?? SDK_INFO;
-    const params = { protocolVersion: LEGACY_VERSION, capabilities: {}, clientInfo };
+    const params = { protocolVersion: LEGACY_VERSION, capabilities: this.input.capabilities(false), clientInfo };
     let result: InitializeResult | undefined;
     let error: unknown;
     try {
@@ -97,6 +99,9 @@ export class Negotiation {
         await this.rpc.notify(link, NOTIFICATIONS.initialized);
         return { link, server: { era: "legacy", protocolVersion, info, capabilities, instructions } };
       }
+      case "fallBackToSse":
+        if (await this.fallBack()) return this.initialize(probe, probeError);
+        throw error;
       case "probeAgain":
         return this.probe(true);
       case "failVersions":
@@ -105,6 +110,16 @@ export class Negotiation {
         throw probeError;
       case "report":
         throw error;
+    }
+  }
+
+  /** If the URL is no event stream either, the POST's failure says more than this one. */
+  private async fallBack(): Promise<boolean> {
+    try {
+      return (await this.rpc.wire.fallBack?.()) ?? false;
+    } catch (error) {
+      if ((error as McpError).kind === "blocked") throw error;
+      return false;
     }
   }
 
@@ -117,8 +132,9 @@ export class Negotiation {
   ): Promise<Result> {
     const { method } = operation;
     const timeoutMs = this.settings[timeoutOption];
-    const attempt = { link, method, params, handshake, timeoutMs, timeoutOption, interrupt: this.closing };
-    return readResult(operation, await this.rpc.request(attempt), this.callbacks);
+    const raw = await this.rpc.request({ link, method, params, handshake, timeoutMs, timeoutOption, call: PLAIN_CALL });
+    actionFor(operation, raw);
+    return decode(method, operation.read, raw);
   }
 }
 
@@ -157,7 +173,9 @@ function handshakeProbe(reply: ProbeReply): HandshakeProbe {
 function handshakeReply(result: InitializeResult | undefined, error: unknown): HandshakeReply {
   if (result) return LEGACY_VERSIONS.includes(result.protocolVersion) ? "accepted" : "foreignVersion";
   if (supportedVersions(error)?.includes(MODERN_VERSION)) return "wantsModern";
-  return (error as McpError).kind === "rpc" ? "refused" : "other";
+  const { kind, status = 0 } = error as McpError;
+  if (kind === "rpc") return "refused";
+  return classifyPostStatus(status) === "noEndpoint" ? "noEndpoint" : "other";
 }
 
 function modernServer(result: DiscoverResult | undefined): Server {

@@ -1,5 +1,6 @@
 import type { RetryLoss } from "./generated/decisions.js";
 import type { ErrorKind } from "./generated/error-kind.js";
+import type { CallToolResult } from "./generated/types.js";
 import type { JsonValue } from "./json.js";
 
 export interface ErrorDetails {
@@ -13,6 +14,10 @@ export interface ErrorDetails {
   headers?: Record<string, string>;
   /** The start of the HTTP reply's body. */
   body?: string;
+  /** The task that was being waited for. It may still be running. */
+  taskId?: string;
+  /** The tool's result, if its output schema is the cause. */
+  result?: CallToolResult;
 }
 
 /** Every failure of the client. `kind` says which. */
@@ -23,6 +28,8 @@ export class McpError extends Error implements ErrorDetails {
   declare readonly status?: number;
   declare readonly headers?: Record<string, string>;
   declare readonly body?: string;
+  declare readonly taskId?: string;
+  declare readonly result?: CallToolResult;
 
   constructor(
     readonly kind: ErrorKind,
@@ -30,9 +37,15 @@ export class McpError extends Error implements ErrorDetails {
     details: ErrorDetails = {},
   ) {
     super(message);
-    for (const key of ["code", "data", "status", "headers", "body"] as const) {
+    for (const key of ["code", "data", "status", "headers", "body", "taskId", "result"] as const) {
       if (details[key] !== undefined) Object.assign(this, { [key]: details[key] });
     }
+  }
+
+  /** @internal A copy with more details. */
+  with(details: ErrorDetails): McpError {
+    const copy = new McpError(this.kind, this.message, { ...this, ...details });
+    return "cause" in this ? Object.assign(copy, { cause: this.cause }) : copy;
   }
 }
 
@@ -54,5 +67,7 @@ export function errorOf(failure: unknown): unknown {
 export function causeOf(error: unknown): string {
   // A connection that fails on several addresses gives an AggregateError with no message.
   if (error instanceof AggregateError) return error.errors.map(causeOf).join("; ");
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  // `fetch` says only that it failed, and keeps the reason in `cause`.
+  return error instanceof TypeError && error.cause ? causeOf(error.cause) : error.message;
 }

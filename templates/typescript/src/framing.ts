@@ -1,4 +1,5 @@
 /** Cuts byte streams into messages. Both parsers take chunks that end anywhere, and work in linear time. */
+import { platform } from "#platform";
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -7,22 +8,32 @@ const BYTE_ORDER_MARK = "\uFEFF";
 /** Bytes that wait for the rest of their message. */
 export class Pending {
   size = 0;
-  private chunks: Buffer[] = [];
+  private chunks: Uint8Array[] = [];
 
-  add(chunk: Buffer): void {
+  add(chunk: Uint8Array): void {
     this.chunks.push(chunk);
     this.size += chunk.length;
   }
 
   /** Everything so far and then `chunk[start, end)`, as text. Leaves nothing behind. */
-  take(chunk?: Buffer, start = 0, end = 0): string {
-    if (this.size === 0) return chunk?.toString("utf8", start, end) ?? "";
+  take(chunk?: Uint8Array, start = 0, end = 0): string {
+    if (this.size === 0) return chunk ? platform.text(chunk, start, end) : "";
     if (chunk) this.add(chunk.subarray(start, end));
-    const bytes = this.chunks.length === 1 ? this.chunks[0]! : Buffer.concat(this.chunks, this.size);
+    const { chunks, size } = this;
     this.chunks = [];
     this.size = 0;
-    return bytes.toString("utf8");
+    return platform.text(chunks.length === 1 ? chunks[0]! : concat(chunks, size), 0, size);
   }
+}
+
+function concat(chunks: Uint8Array[], size: number): Uint8Array {
+  const whole = new Uint8Array(size);
+  let offset = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return whole;
 }
 
 export function withoutByteOrderMark(text: string): string {
@@ -43,7 +54,7 @@ export class LineParser {
   }
 
   /** Returns false once a line passes the limit. */
-  feed(chunk: Buffer): boolean {
+  feed(chunk: Uint8Array): boolean {
     let start = 0;
     for (let end = chunk.indexOf(LF); end !== -1; end = chunk.indexOf(LF, start)) {
       if (this.pending.size + end - start > this.limit) return false;
@@ -65,22 +76,31 @@ export class LineParser {
   }
 }
 
+/** Where a stream of events can be resumed, and how long the server wants the client to wait first. */
+export interface EventPosition {
+  lastEventId: string;
+  retryMs: number | undefined;
+}
+
 /** Server-sent events, as the HTML standard defines them. */
 export class EventParser {
   private readonly pending = new Pending();
   private data: string | undefined;
   private dataBytes = 0;
   private type = "";
+  private id: string | undefined;
   private afterCr = false;
   private atStart = true;
 
   constructor(
     private readonly limit: number,
     private readonly onMessage: (data: string) => void,
+    private readonly position: EventPosition,
+    private readonly onOther?: (type: string, data: string) => void,
   ) {}
 
   /** Returns false once an event passes the limit. */
-  feed(chunk: Buffer): boolean {
+  feed(chunk: Uint8Array): boolean {
     if (chunk.length === 0) return true;
     let start = this.afterCr && chunk[0] === LF ? 1 : 0;
     this.afterCr = chunk[chunk.length - 1] === CR;
@@ -107,6 +127,8 @@ export class EventParser {
     const field = colon === -1 ? line : line.slice(0, colon);
     const value = colon === -1 ? "" : line.slice(line[colon + 1] === " " ? colon + 2 : colon + 1);
     if (field === "event") this.type = value;
+    if (field === "id" && !value.includes("\0")) this.id = value;
+    if (field === "retry" && /^\d+$/.test(value)) this.position.retryMs = Number(value);
     if (field === "data") {
       this.data = this.data === undefined ? value : `${this.data}\n${value}`;
       this.dataBytes += bytes;
@@ -118,6 +140,9 @@ export class EventParser {
     this.data = undefined;
     this.dataBytes = 0;
     this.type = "";
-    if (data && (type === "" || type === "message")) this.onMessage(data);
+    if (this.id !== undefined) this.position.lastEventId = this.id;
+    if (!data) return;
+    if (type === "" || type === "message") this.onMessage(data);
+    else this.onOther?.(type, data);
   }
 }

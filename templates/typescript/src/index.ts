@@ -1,10 +1,15 @@
 export type { CallOptions } from "./call.js";
 export { Client } from "./client.js";
+export type { Endpoint } from "./endpoint.js";
 export { McpError } from "./errors.js";
+export type { Fetch } from "./fetch.js";
 export { RpcCode } from "./generated/constants.js";
 export type { ErrorKind } from "./generated/error-kind.js";
 export type { ClientOptions } from "./generated/options.js";
 export type * from "./generated/types.js";
+export type { Handler, HandlerContext } from "./input.js";
 export { type JsonObject, type JsonValue, parseJson, stringifyJson, type UnknownTag } from "./json.js";
-export type { Command, Endpoint } from "./transport.js";
+export type { ResourceSubscriptions } from "./subscriptions.js";
+export type { Channel, ChannelSink, Transport } from "./transport.js";
 export { expandTemplate } from "./uri-template.js";
+export type { Command } from "./wire.js";

@@ -50,6 +50,6 @@ export function isSet(value: unknown): boolean {
   return value !== undefined && value !== null;
 }
 
-export function at(value: unknown, path: string[]): unknown {
+export function at(value: unknown, path: readonly string[]): unknown {
   return path.reduce((owner, key) => (isObject(owner) ? owner[key] : undefined), value);
 }

@@ -1,7 +1,7 @@
 /** Reads HTTP replies as MCP messages or as failures. */
 import { causeOf, type ErrorDetails, type Failure, Lost } from "./errors.js";
 import type { ReplyHead, ReplyReader } from "./exchange.js";
-import { EventParser, Pending, withoutByteOrderMark } from "./framing.js";
+import { EventParser, type EventPosition, Pending, withoutByteOrderMark } from "./framing.js";
 import * as constants from "./generated/constants.js";
 import {
   classifyHttpStatus,
@@ -10,60 +10,74 @@ import {
   type HttpReplyMedia,
 } from "./generated/decisions.js";
 import * as messages from "./generated/messages.js";
-import type { Settings } from "./generated/options.js";
 import { displayUrl, redact } from "./headers.js";
 import { isObject, parseJson, tryParseJson } from "./json.js";
 import type { Link } from "./link.js";
-import type { Receiver } from "./transport.js";
 
-/** The reply to a request. */
+/** Where a reply delivers. */
+export interface ReplySink {
+  position: EventPosition;
+  /** `refusal` is set for a JSON-RPC error that came with a failing status. */
+  receive(message: unknown, refusal?: ErrorDetails): void;
+  /** Whether the end of the reply would be a failure. */
+  isWaiting(): boolean;
+  fail(failure: Failure): void;
+  /** Runs when the reply turns out to be an event stream. */
+  onEvents?(): void;
+  /** Gets the address in an HTTP+SSE server's first event. */
+  onEndpoint?(address: string): void;
+}
+
 export class Reply implements ReplyReader {
+  /** The link that gets the reply's session id. */
+  opens: Link | undefined;
+  /** On the HTTP+SSE transport, a good status is all that a reply has to bring. */
+  isAnsweredElsewhere = false;
   private reply!: ReplyHead;
   private action!: HttpReplyAction;
   private events: EventParser | undefined;
   private readonly body = new Pending();
 
   constructor(
-    private readonly id: number,
     private readonly method: string,
-    /** The link that gets the reply's session id. */
-    private readonly opens: Link | undefined,
-    private readonly receiver: Receiver,
-    private readonly settings: Settings,
+    private readonly sink: ReplySink,
+    private readonly limit: number,
   ) {}
 
   head(head: ReplyHead): void {
+    const { sink } = this;
     this.reply = head;
     this.action = actionFor(head);
     if (this.opens) this.opens.sessionId = header(head, constants.SESSION_HEADER);
-    if (this.action === "readEvents") {
-      const deliver = (data: string): void => this.receiver.receive(tryParseJson(data), this.id);
-      this.events = new EventParser(this.settings.maxMessageBytes, deliver);
-    }
+    if (this.action !== "readEvents") return;
+    const onOther = (type: string, data: string): unknown =>
+      type === constants.ENDPOINT_EVENT && sink.onEndpoint?.(data);
+    this.events = new EventParser(this.limit, (data) => sink.receive(tryParseJson(data)), sink.position, onOther);
+    sink.onEvents?.();
   }
 
-  data(chunk: Buffer): boolean {
-    const { maxMessageBytes } = this.settings;
+  data(chunk: Uint8Array): boolean {
     if (!this.events) this.body.add(chunk);
-    const fits = this.events ? this.events.feed(chunk) : this.body.size <= maxMessageBytes;
-    if (!fits) this.fail(() => messages.messageTooLarge(maxMessageBytes));
+    const fits = this.events ? this.events.feed(chunk) : this.body.size <= this.limit;
+    if (!fits) this.fail(messages.messageTooLarge(this.limit));
     return fits;
   }
 
   end(): void {
+    const { status, url, sent } = this.reply;
+    if (this.isAnsweredElsewhere && ["ok", "empty"].includes(classifyHttpStatus(status))) return;
     const text = withoutByteOrderMark(this.body.take());
     if (this.action !== "readJson" && this.action !== "readEvents") return this.endRefused(text);
     try {
-      if (text !== "") this.receiver.receive(parseJson(text), this.id);
+      if (text !== "") this.sink.receive(parseJson(text));
     } catch (error) {
-      const details = this.details(redact(text, this.reply.sent));
-      this.fail(() => messages.malformed(this.method, redact(causeOf(error), this.reply.sent), details));
+      return this.fail(messages.malformed(this.method, redact(causeOf(error), sent), this.details(redact(text, sent))));
     }
-    this.fail(() => new Lost("broken", messages.noResponse(displayUrl(this.reply.url))));
+    if (this.sink.isWaiting()) this.fail(new Lost("broken", messages.noResponse(displayUrl(url))));
   }
 
-  fail(failure: () => Failure): void {
-    this.receiver.fail(this.id, failure);
+  fail(failure: Failure): void {
+    if (this.sink.isWaiting()) this.sink.fail(failure);
   }
 
   private endRefused(rawText: string): void {
@@ -73,9 +87,9 @@ export class Reply implements ReplyReader {
       const message = tryParseJson(text);
       // Frameworks send bodies such as {"error": "not found"}, which are no JSON-RPC errors.
       const isRpcError = isObject(message) && isObject(message.error) && typeof message.error.code === "number";
-      if (isRpcError && message.jsonrpc !== undefined) this.receiver.receive(message, this.id, details);
+      if (isRpcError && message.jsonrpc !== undefined) this.sink.receive(message, details);
     }
-    this.fail(() => this.refusal(details));
+    this.fail(this.refusal(details));
   }
 
   private refusal(details: ErrorDetails): Failure {
@@ -84,7 +98,7 @@ export class Reply implements ReplyReader {
     const statusError = messages.httpStatus(url, status, details.body!, details);
     switch (this.action) {
       case "failMediaType":
-        return messages.wrongMediaType(url, header(this.reply, "content-type") ?? "no media type", details);
+        return messages.wrongMediaType(url, header(this.reply, "content-type") ?? messages.noMediaType(), details);
       case "failAuth":
         return messages.unauthorized(url, status, details);
       case "loseBroken":
@@ -108,38 +122,6 @@ export class Reply implements ReplyReader {
       headers: Object.fromEntries(shown.map((name) => [name, redact([headers[name]].flat().join(", "), sent)])),
       body: text.slice(0, constants.ERROR_BODY_BYTES),
     };
-  }
-}
-
-/** The reply to anything else. No call depends on it, so only messages on an event stream count. */
-export class SideReply implements ReplyReader {
-  /** Settles once the head has come, or cannot come. */
-  readonly started: Promise<void>;
-  private start!: () => void;
-  private events: EventParser | undefined;
-
-  constructor(
-    private readonly receiver: Receiver,
-    private readonly settings: Settings,
-  ) {
-    this.started = new Promise((resolve) => (this.start = resolve));
-  }
-
-  head(head: ReplyHead): void {
-    this.start();
-    if (actionFor(head) === "readEvents") {
-      this.events = new EventParser(this.settings.maxMessageBytes, (data) => this.receiver.receive(tryParseJson(data)));
-    }
-  }
-
-  data(chunk: Buffer): boolean {
-    return this.events?.feed(chunk) ?? true;
-  }
-
-  end(): void {}
-
-  fail(): void {
-    this.start();
   }
 }
 

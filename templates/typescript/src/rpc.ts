@@ -1,85 +1,85 @@
-import { type CallOptions, interruptible, startTimer } from "./call.js";
-import type { CallbackQueue, Callbacks } from "./callbacks.js";
-import { causeOf, type ErrorDetails, type Failure } from "./errors.js";
-import { NOTIFICATIONS, RpcCode } from "./generated/constants.js";
+import { interruptible, startTimer, type Timer } from "./call.js";
+import type { Callbacks } from "./callbacks.js";
+import { causeOf, type ErrorDetails, type Failure, Lost, type McpError } from "./errors.js";
+import { NOTIFICATIONS, SERVER_REQUESTS, SUBSCRIPTION_ID_KEY } from "./generated/constants.js";
 import { decideCancel, decideInbound, decideServerRequest } from "./generated/decisions.js";
-import { readProgress, readRpcError } from "./generated/decoders.js";
+import * as decoders from "./generated/decoders.js";
 import * as messages from "./generated/messages.js";
-import { ping } from "./generated/operations.js";
 import { bindNotification, type Settings } from "./generated/options.js";
-import { isObject, type JsonObject, stringifyJson } from "./json.js";
+import { redact } from "./headers.js";
+import type { Inbound } from "./inbound.js";
+import { isObject, type JsonObject, stringifyJson, tryParseJson } from "./json.js";
 import type { Link } from "./link.js";
 import type { Params } from "./operation.js";
 import { isSet } from "./read.js";
-import type { Receiver, ReplyStream, Transport } from "./transport.js";
+import type { Attempt, Waiter } from "./waiter.js";
+import type { Outgoing, Receiver, Wire, WireFactory } from "./wire.js";
 
-/** One sending of one request. */
-export interface Attempt {
-  link: Link;
-  method: string;
-  params: Params;
-  name?: string;
-  timeoutMs: number;
-  /** The option to name if the timeout passes. */
-  timeoutOption: string;
-  options?: CallOptions;
-  interrupt?: AbortSignal;
-  /** Set for the two requests that open a connection. */
-  handshake?: "probe" | "initialize";
+export interface RpcEvents {
+  onNotification(method: string, params: unknown): void;
+  onDisconnected(failure: Failure): void;
 }
 
-interface Waiter {
-  attempt: Attempt;
-  resolve(result: unknown): void;
-  reject(failure: unknown): void;
-  timer: NodeJS.Timeout;
-  stream: ReplyStream | undefined;
-  progress: CallbackQueue | undefined;
-  onInterrupt: (() => void) | undefined;
-}
-
-/** JSON-RPC over one transport: pairs responses with requests, and routes everything else. */
+/** JSON-RPC over one wire: pairs responses with requests, and routes everything else. */
 export class Rpc implements Receiver {
-  readonly transport: Transport;
+  readonly wire: Wire;
   private readonly waiters = new Map<number, Waiter>();
   private lastId = 0;
   private probeId: number | undefined;
   /** The link of the latest request, on which the server's own requests are answered. */
   private link: Link | undefined;
+  private closed: McpError | undefined;
+  /** One timer serves all requests, which costs far less than one each. */
+  private timer: Timer | undefined;
+  private timerDue = Infinity;
 
   constructor(
     private readonly settings: Settings,
     private readonly callbacks: Callbacks,
-    createTransport: (receiver: Receiver) => Transport,
-    private readonly onDisconnect: () => void,
+    private readonly inbound: Inbound,
+    createWire: WireFactory,
+    private readonly events: RpcEvents,
   ) {
-    this.transport = createTransport(this);
+    this.wire = createWire(this, callbacks);
   }
 
   /** Resolves with the raw result. Rejects with an McpError, or with `Lost` if no response came. */
   request(attempt: Attempt): Promise<unknown> {
-    const { link, method, name, options, interrupt } = attempt;
+    const { options, interrupt } = attempt.call;
     const id = ++this.lastId;
-    const progress = options?.onProgress && this.callbacks.newQueue((error) => this.failProgress(id, waiter, error));
-    let waiter: Waiter;
     return new Promise((resolve, reject) => {
+      if (this.closed) throw this.closed;
       interrupt?.throwIfAborted();
-      const text = link.request(id, method, attempt.params, progress !== undefined, options?.meta);
-      const timer = startTimer(() => this.timeOut(id, attempt), attempt.timeoutMs);
-      waiter = { attempt, resolve, reject, timer, progress, stream: undefined, onInterrupt: undefined };
+      const message = outgoing(id, attempt);
+      const progress = options.onProgress && this.callbacks.newQueue((error) => this.failProgress(id, waiter, error));
+      const waiter: Waiter = {
+        attempt,
+        resolve,
+        reject,
+        progress,
+        expires: 0,
+        stream: undefined,
+        onInterrupt: undefined,
+      };
       if (interrupt) {
         waiter.onInterrupt = () => this.abandon(id, interrupt.reason);
         interrupt.addEventListener("abort", waiter.onInterrupt);
       }
       this.waiters.set(id, waiter);
-      this.link = link;
+      this.restartTimeout(waiter);
+      this.link = attempt.link;
       if (attempt.handshake === "probe") this.probeId = id;
-      waiter.stream = this.transport.request(id, { text, link, method, name, headers: options?.headers });
+      waiter.stream = this.wire.request(id, message);
     });
   }
 
-  notify(link: Link, method: string, params?: Params): Promise<void> {
-    return this.transport.post({ text: stringifyJson({ jsonrpc: "2.0", method, params }), link, method });
+  /** Sends a request whose response is ignored. */
+  post(attempt: Attempt): void {
+    void this.wire.post(outgoing(++this.lastId, attempt));
+  }
+
+  notify(link: Link, method: string, params?: Params, headers?: Record<string, string>): Promise<void> {
+    return this.wire.post({ text: stringifyJson({ jsonrpc: "2.0", method, params }), link, method, headers });
   }
 
   receive(message: unknown, owner = this.probeId, details?: ErrorDetails): void {
@@ -87,13 +87,31 @@ export class Rpc implements Receiver {
     for (const item of message) this.route(item, owner, details);
   }
 
-  fail(id: number, failure: () => Failure): void {
-    this.remove(id)?.reject(failure());
+  isWaiting(id: number): boolean {
+    return this.waiters.has(id);
+  }
+
+  fail(id: number, failure: Failure): void {
+    const waiter = this.remove(id);
+    waiter?.stream?.drop();
+    waiter?.reject(failure);
   }
 
   disconnect(failure: Failure): void {
-    this.onDisconnect();
-    for (const id of this.waiters.keys()) this.fail(id, () => failure);
+    this.failAll(failure);
+    this.events.onDisconnected(failure);
+  }
+
+  /** Fails every request, now and from now on. */
+  close(error: McpError): void {
+    this.closed = error;
+    this.failAll(error);
+  }
+
+  private failAll(failure: Failure): void {
+    this.inbound.cancelAll();
+    for (const id of this.waiters.keys()) this.fail(id, failure);
+    this.setTimer(Infinity);
   }
 
   private route(message: unknown, owner: number | undefined, details: ErrorDetails | undefined): void {
@@ -112,9 +130,9 @@ export class Rpc implements Receiver {
       case "errorForOwner":
         return this.settle(owner!, message, details);
       case "notification":
-        return this.onNotification(method as string, message.params ?? {});
+        return this.onNotification(method as string, message.params ?? {}, owner);
       case "request":
-        return this.onRequest(id, method as string);
+        return void this.onRequest(id, method as string, message.params ?? {}, owner);
       case "ignore":
         return;
     }
@@ -125,16 +143,31 @@ export class Rpc implements Receiver {
     if (!waiter) return;
     waiter.stream?.release();
     const finish = (): void => {
-      if (isSet(response.error)) waiter.reject(rpcError(waiter.attempt.method, response.error, details));
+      if (isSet(response.error)) waiter.reject(this.rpcError(waiter.attempt, response.error, details));
       else waiter.resolve(response.result);
     };
-    if (waiter.progress) interruptible(waiter.progress.idle(), waiter.attempt.interrupt).then(finish, waiter.reject);
+    if (waiter.progress)
+      interruptible(waiter.progress.idle(), waiter.attempt.call.interrupt).then(finish, waiter.reject);
     else finish();
   }
 
-  private onNotification(method: string, params: unknown): void {
+  private rpcError({ method, call }: Attempt, value: unknown, details: ErrorDetails | undefined): McpError {
+    try {
+      // Servers quote the credential that they refuse.
+      const text = redact(redact(stringifyJson(value), this.settings.headers), call.options.headers);
+      const { code, message, data } = decoders.readRpcError(tryParseJson(text) ?? value, "error");
+      return messages.rpcFailed(method, code, message, { ...details, code, data });
+    } catch (error) {
+      return messages.malformed(method, causeOf(error), details);
+    }
+  }
+
+  private onNotification(method: string, params: unknown, owner: number | undefined): void {
     try {
       if (method === NOTIFICATIONS.progress) return this.onProgress(params);
+      if (method === NOTIFICATIONS.subscriptionsAcknowledged) return this.onAcknowledged(params, owner);
+      if (method === NOTIFICATIONS.cancelled) return this.onCancelled(params);
+      this.events.onNotification(method, params);
       const job = bindNotification(this.settings, method, params);
       if (job) this.callbacks.push(job);
     } catch (error) {
@@ -143,25 +176,74 @@ export class Rpc implements Receiver {
   }
 
   private onProgress(params: unknown): void {
-    const report = readProgress(params, "params");
+    const report = decoders.readProgress(params, "params");
     const waiter = this.waiters.get(report.progressToken as number);
-    waiter?.timer.refresh();
-    waiter?.progress?.push(() => waiter.attempt.options!.onProgress!(report));
+    if (!waiter?.progress) return;
+    this.restartTimeout(waiter);
+    waiter.progress.push(() => waiter.attempt.call.options.onProgress!(report));
   }
 
-  private onRequest(id: unknown, method: string): void {
+  private onAcknowledged(params: unknown, owner: number | undefined): void {
+    const { notifications, _meta } = decoders.readSubscriptionsAcknowledgedNotificationParams(params, "params");
+    const waiter = this.waiters.get((_meta?.[SUBSCRIPTION_ID_KEY] ?? owner) as number);
+    if (!waiter?.attempt.onAcknowledged || waiter.expires === Infinity) return;
+    waiter.expires = Infinity;
+    waiter.attempt.onAcknowledged(notifications);
+  }
+
+  /** A modern server cancels only listen requests, and a legacy one only its own. */
+  private onCancelled(params: unknown): void {
+    const { requestId } = decoders.readCancelledNotificationParams(params, "params");
+    const isListen = this.waiters.get(requestId as number)?.attempt.onAcknowledged !== undefined;
+    if (isListen) return this.fail(requestId as number, new Lost("broken", messages.listenerEnded()));
+    this.inbound.cancel(requestId);
+  }
+
+  private async onRequest(id: unknown, method: string, params: unknown, owner: number | undefined): Promise<void> {
     const { link } = this;
     // While the probe is out, the server may still turn out to be legacy.
     const modern = link === undefined || (link.modern && this.probeId === undefined);
-    const action = decideServerRequest({ modern, isPing: method === ping.method });
-    if (action === "ignore") return;
-    const error = { code: RpcCode.methodNotFound, message: messages.noHandler(method) };
-    const outcome = action === "pong" ? { result: {} } : { error };
-    void this.transport.post({ text: stringifyJson({ jsonrpc: "2.0", id, ...outcome }), link: link! });
+    switch (decideServerRequest({ modern, isPing: method === SERVER_REQUESTS.ping })) {
+      case "ignore":
+        return;
+      case "pong":
+        return this.wire.post({ text: stringifyJson({ jsonrpc: "2.0", id, result: {} }), link: link! });
+      case "answer": {
+        const text = await this.inbound.respond(id, method, params, owner);
+        this.resumeTimeouts();
+        if (text !== undefined) await this.wire.post({ text, link: link! });
+      }
+    }
   }
 
-  private timeOut(id: number, { method, timeoutMs, timeoutOption }: Attempt): void {
-    this.abandon(id, messages.idleTimeout(method, timeoutMs, timeoutOption));
+  private restartTimeout(waiter: Waiter): void {
+    waiter.expires = performance.now() + waiter.attempt.timeoutMs;
+    if (waiter.expires < this.timerDue) this.setTimer(waiter.expires);
+  }
+
+  /** Nothing says which call a legacy server's question belongs to, so all timeouts rest while a handler runs. */
+  private resumeTimeouts(): void {
+    for (const waiter of this.waiters.values()) if (waiter.expires !== Infinity) this.restartTimeout(waiter);
+  }
+
+  private setTimer(due: number): void {
+    clearTimeout(this.timer);
+    this.timerDue = due;
+    this.timer = due === Infinity ? undefined : startTimer(() => this.expire(), due - performance.now());
+    // An idle client must not keep the process alive, and a request that is out has its socket or pipe.
+    this.timer?.unref?.();
+  }
+
+  private expire(): void {
+    this.setTimer(Infinity);
+    if (this.inbound.isBusy) return;
+    const now = performance.now();
+    let next = Infinity;
+    for (const [id, { attempt, expires }] of this.waiters) {
+      if (expires > now) next = Math.min(next, expires);
+      else this.abandon(id, messages.idleTimeout(attempt.method, attempt.timeoutMs, attempt.timeoutOption));
+    }
+    this.setTimer(Math.min(next, this.timerDue));
   }
 
   private failProgress(id: number, waiter: Waiter, error: unknown): void {
@@ -175,13 +257,12 @@ export class Rpc implements Receiver {
   private abandon(id: number, error: unknown): void {
     const waiter = this.remove(id);
     if (!waiter) return;
-    const { link, handshake } = waiter.attempt;
-    const action = decideCancel({
-      modern: link.modern,
-      http: this.transport.isHttp,
-      handshake: handshake !== undefined,
-    });
-    if (action === "notifyAndDropStream") void this.notify(link, NOTIFICATIONS.cancelled, { requestId: id });
+    const { link, handshake, call } = waiter.attempt;
+    const action = decideCancel({ modern: link.modern, http: this.wire.isHttp, handshake: handshake !== undefined });
+    if (action === "notifyAndDropStream") {
+      void this.notify(link, NOTIFICATIONS.cancelled, { requestId: id }, call.options.headers);
+    }
+    this.inbound.cancelOwnedBy(id);
     waiter.stream?.drop();
     waiter.progress?.clear();
     waiter.reject(error);
@@ -191,18 +272,13 @@ export class Rpc implements Receiver {
     const waiter = this.waiters.get(id);
     if (!waiter) return undefined;
     this.waiters.delete(id);
-    clearTimeout(waiter.timer);
-    if (waiter.onInterrupt) waiter.attempt.interrupt!.removeEventListener("abort", waiter.onInterrupt);
+    if (waiter.onInterrupt) waiter.attempt.call.interrupt!.removeEventListener("abort", waiter.onInterrupt);
     if (this.probeId === id) this.probeId = undefined;
     return waiter;
   }
 }
 
-function rpcError(method: string, value: unknown, details: ErrorDetails | undefined): Error {
-  try {
-    const { code, message, data } = readRpcError(value, "error");
-    return messages.rpcFailed(method, code, message, { ...details, code, data });
-  } catch (error) {
-    return messages.malformed(method, causeOf(error), details);
-  }
+function outgoing(id: number, { link, method, params, name, call: { options, mirrored } }: Attempt): Outgoing {
+  const text = link.request(id, method, params, options.onProgress !== undefined, options.meta);
+  return { text, link, method, name, headers: options.headers, mirrored };
 }

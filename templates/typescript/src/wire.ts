@@ -1,4 +1,6 @@
+import type { Callbacks } from "./callbacks.js";
 import type { ErrorDetails, Failure } from "./errors.js";
+import type { EventPosition } from "./framing.js";
 import type { Link } from "./link.js";
 
 /** A server to run as a child process. No shell is involved. */
@@ -12,9 +14,6 @@ export interface Command {
   cwd?: string;
 }
 
-/** The URL of a Streamable HTTP server, or a command that speaks on stdio. */
-export type Endpoint = string | URL | Command;
-
 export interface Outgoing {
   text: string;
   link: Link;
@@ -22,10 +21,13 @@ export interface Outgoing {
   method?: string;
   /** What the name header mirrors. */
   name?: string;
+  /** The caller's own headers. */
   headers?: Record<string, string>;
+  /** The headers that mirror a tool's arguments. */
+  mirrored?: Record<string, string>;
 }
 
-/** The reply to one request, on a transport that has one for each. */
+/** The reply to one request, on a wire that has one for each. */
 export interface ReplyStream {
   /** Closes it now. */
   drop(): void;
@@ -33,24 +35,30 @@ export interface ReplyStream {
   release(): void;
 }
 
-/** Where a transport delivers. */
+/** Where a wire delivers. */
 export interface Receiver {
   /** Takes a parsed message or batch. `owner` is the request in whose reply it came. */
   receive(message: unknown, owner?: number, details?: ErrorDetails): void;
   /** Fails a request, unless it has ended already. */
-  fail(id: number, failure: () => Failure): void;
+  fail(id: number, failure: Failure): void;
+  isWaiting(id: number): boolean;
   /** Fails every request. The next one needs a new connection. */
   disconnect(failure: Failure): void;
 }
 
-export interface Transport {
+/** What the runtime needs of stdio, HTTP or a channel. */
+export interface Wire {
   readonly isHttp: boolean;
-  /** Makes the transport ready to send: starts the child process if none is running. */
+  /** Makes it ready to send: starts the child process or opens the channel, if there is none. */
   open(): Promise<void>;
   request(id: number, message: Outgoing): ReplyStream | undefined;
-  /** Sends a notification or a response. It settles once the message has gone or has failed to. */
+  /** Sends something whose reply does not matter. It settles once the message has gone or has failed to. */
   post(message: Outgoing): Promise<void>;
-  /** Opens the stream for messages that belong to no request, if the transport needs one. */
-  listen(link: Link): Promise<void>;
+  /** Opens the stream for messages that belong to no request. `onEnd` also gets a failure to open it. */
+  listen?(link: Link, position: EventPosition, onEnd: (failure: Failure) => void): Promise<ReplyStream | undefined>;
+  /** Switches to the HTTP+SSE transport. Returns false if it had done so before. */
+  fallBack?(): Promise<boolean>;
   close(link: Link | undefined): Promise<void>;
 }
+
+export type WireFactory = (receiver: Receiver, callbacks: Callbacks) => Wire;

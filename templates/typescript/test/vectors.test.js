@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { EventParser, LineParser } from "../dist/framing.js";
 import { encodeHeaderValue, mayCarryCredentials } from "../dist/headers.js";
+import { findParamHeaders } from "../dist/param-headers.js";
 
 const vectors = JSON.parse(readFileSync(new URL("vectors.json", import.meta.url), "utf8"));
 
@@ -19,7 +20,7 @@ for (const [kind, Parser] of [
     test(`${kind}: ${name}`, () => {
       for (const chunks of chunkings(Buffer.from(input))) {
         const seen = [];
-        const parser = new Parser(limit, (message) => seen.push(message));
+        const parser = new Parser(limit, (message) => seen.push(message), {});
         const fits = chunks.every((chunk) => parser.feed(chunk));
         assert.deepEqual({ seen, tooLarge: !fits }, { seen: output, tooLarge });
       }
@@ -35,5 +36,20 @@ for (const { name, input, output } of vectors.credentialUrls) {
   test(`credentials: ${name}`, () => {
     assert.equal(mayCarryCredentials(new URL(input), false), output);
     assert.equal(mayCarryCredentials(new URL(input), true), true);
+  });
+}
+
+for (const { name, input, output } of vectors.eventPositions) {
+  test(`event position: ${name}`, () => {
+    const position = { lastEventId: "", retryMs: -1 };
+    new EventParser(1000, () => {}, position).feed(Buffer.from(input));
+    assert.deepEqual({ id: position.lastEventId, retry: position.retryMs }, output);
+  });
+}
+
+for (const { name, input, output } of vectors.paramHeaders) {
+  test(`param headers: ${name}`, () => {
+    const found = findParamHeaders(JSON.parse(input));
+    assert.deepEqual(typeof found === "string" ? null : Object.fromEntries(found), output);
   });
 }

@@ -1,11 +1,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
-import { waitAtMost } from "./call.js";
-import { causeOf } from "./errors.js";
-import { EXIT_DRAIN_MS, INHERITED_ENV } from "./generated/constants.js";
-import * as messages from "./generated/messages.js";
-import type { Command } from "./transport.js";
+import { waitAtMost } from "../call.js";
+import { causeOf } from "../errors.js";
+import { EXIT_DRAIN_MS, INHERITED_ENV } from "../generated/constants.js";
+import * as messages from "../generated/messages.js";
+import type { Command } from "../wire.js";
 
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
@@ -71,7 +71,7 @@ export class Child {
 
   private status(): string {
     const { exitCode, signalCode } = this.handle;
-    if (exitCode !== null) return `exit status ${exitCode}`;
-    return signalCode === null ? "it closed its output" : `signal ${signalCode}`;
+    if (exitCode !== null) return messages.exitStatus(exitCode);
+    return signalCode === null ? messages.outputClosed() : messages.exitSignal(signalCode);
   }
 }

@@ -1,14 +1,14 @@
-import type { Callbacks } from "./callbacks.js";
+import type { Callbacks } from "../callbacks.js";
 import { Child } from "./child.js";
-import { type Failure, Lost } from "./errors.js";
-import { LineParser } from "./framing.js";
-import * as messages from "./generated/messages.js";
-import type { Settings } from "./generated/options.js";
-import { tryParseJson } from "./json.js";
-import type { Command, Outgoing, Receiver, Transport } from "./transport.js";
+import { type Failure, Lost } from "../errors.js";
+import { LineParser } from "../framing.js";
+import * as messages from "../generated/messages.js";
+import type { Settings } from "../generated/options.js";
+import { tryParseJson } from "../json.js";
+import type { Command, Outgoing, Receiver, Wire } from "../wire.js";
 
 /** Messages as lines on a child process's stdin and stdout. */
-export class StdioTransport implements Transport {
+export class StdioWire implements Wire {
   readonly isHttp = false;
   private child: Child | undefined;
   private starting: Promise<void> | undefined;
@@ -30,14 +30,12 @@ export class StdioTransport implements Transport {
 
   request(id: number, message: Outgoing): undefined {
     if (this.child) this.write(message.text);
-    else this.receiver.disconnect(new Lost("unsent", messages.childExited("before the request was sent", "")));
+    else this.receiver.disconnect(new Lost("unsent", messages.childExited(messages.beforeSending(), "")));
   }
 
   async post(message: Outgoing): Promise<void> {
     this.write(message.text);
   }
-
-  async listen(): Promise<void> {}
 
   async close(): Promise<void> {
     this.closed = true;
