@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(CURL)
+find_dependency(OpenSSL COMPONENTS Crypto)
+find_dependency(simdjson)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/sextet-targets.cmake)

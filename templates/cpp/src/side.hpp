@@ -1,0 +1,61 @@
+#pragma once
+
+#include <condition_variable>
+#include <list>
+#include <thread>
+
+#include "pool.hpp"
+#include "transport.hpp"
+
+namespace sextet::detail {
+
+/// A thread for the HTTP traffic that no call waits for: notifications, responses, the GET stream and the farewell.
+/// It also sweeps the pool.
+class SideTraffic {
+ public:
+  SideTraffic(const Url& endpoint, const ClientOptions& settings, Receiver& receiver, Pool& pool);
+  ~SideTraffic() { close(); }
+
+  /// A GET takes the place of the one before it, and stays open.
+  void send(HttpRequest request);
+  /// Waits until every request but the GET has its reply's head, or has failed.
+  void wait_for_posts(TimePoint until, const std::stop_token& stop = {});
+  /// Waits for the same of the GET.
+  void wait_for_listener(TimePoint until, const std::stop_token& stop);
+  void wake();
+  void close();
+
+ private:
+  struct Job {
+    bool listens;
+    TimePoint limit;
+    bool is_awaited = true;
+    std::optional<Exchange> exchange{};
+  };
+
+  void run();
+  /// Returns false once the thread is to end.
+  bool start_queued();
+  /// Ends the jobs that are done or late. Returns the next time at which one will be late.
+  TimePoint review();
+  void settle(Job& job);
+
+  const Url& endpoint_;
+  const ClientOptions& settings_;
+  Receiver& receiver_;
+  Pool& pool_;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::vector<HttpRequest> queued_;
+  int awaited_posts_ = 0;
+  int awaited_listeners_ = 0;
+  bool closed_ = false;
+
+  std::optional<Loop> loop_{std::in_place};
+  /// These belong to the thread.
+  std::list<Job> jobs_;
+  std::thread thread_;
+};
+
+}  // namespace sextet::detail

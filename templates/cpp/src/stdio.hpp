@@ -1,0 +1,13 @@
+#pragma once
+
+#include "callbacks.hpp"
+#include "sextet/command.hpp"
+#include "transport.hpp"
+
+namespace sextet::detail {
+
+/// Messages as lines on a child process's stdin and stdout.
+std::unique_ptr<Transport> stdio_transport(const Command& command, const ClientOptions& settings, Receiver& receiver,
+                                           Callbacks& callbacks);
+
+}  // namespace sextet::detail
