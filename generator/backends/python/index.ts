@@ -65,7 +65,7 @@ export const backend: Backend = {
   optionName: identifier,
   methodName: identifier,
   reservedTypes:
-    `Any CallOptions CancelToken ClassVar Client ClientOptions Command ErrorKind False Literal McpError Model
+    `Any CallOptions CancelToken Channel ChannelSink ClassVar Client ClientOptions Command ErrorKind False Literal McpError Model
     None RpcCode True TypeAlias Unknown`.split(/\s+/),
 
   helpers: (model) => ({

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 from yarl import URL
 
-from sextet._framing import EventParser, LineParser
+from sextet._framing import EventParser, EventPosition, LineParser
 from sextet._headers import encode_header_value, may_carry_credentials
+from sextet._param_headers import find_param_headers
 
 VECTORS = json.loads(Path(__file__).with_name("vectors.json").read_text(encoding="utf-8"))
 
@@ -32,7 +33,7 @@ def test_lines(vector):
 
 @each("events")
 def test_events(vector):
-    check_framing(EventParser, vector)
+    check_framing(lambda limit, emit: EventParser(limit, emit, EventPosition()), vector)
 
 
 @each("headerValues")
@@ -44,3 +45,16 @@ def test_header_values(vector):
 def test_credential_urls(vector):
     assert may_carry_credentials(URL(vector["input"]), allowed=False) == vector["output"]
     assert may_carry_credentials(URL(vector["input"]), allowed=True)
+
+
+@each("eventPositions")
+def test_event_positions(vector):
+    position = EventPosition(retry=-0.001)
+    EventParser(1000, lambda _: None, position).feed(vector["input"].encode())
+    assert {"id": position.last_event_id, "retry": round(position.retry * 1000)} == vector["output"]
+
+
+@each("paramHeaders")
+def test_param_headers(vector):
+    found = find_param_headers(json.loads(vector["input"]))
+    assert (None if isinstance(found, str) else {name: list(path) for name, path in found.items()}) == vector["output"]

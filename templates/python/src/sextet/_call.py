@@ -1,8 +1,12 @@
-from collections.abc import Callable, Mapping
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
+from ._generated import messages
 from .types import Progress
+
+T = TypeVar("T")
 
 
 class CallOptions(TypedDict, total=False):
@@ -18,6 +22,8 @@ class CallOptions(TypedDict, total=False):
     """Further members for the request's `_meta`."""
     headers: Mapping[str, str] | None
     """Further HTTP headers, which replace the client's of the same name."""
+    refresh: bool
+    """Asks the server even if the cache has a fresh result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +35,26 @@ class Call:
     on_progress: Callable[[Progress], object] | None = None
     meta: Mapping[str, Any] | None = None
     headers: Mapping[str, str] | None = None
+    refresh: bool = False
+    mirrored: dict[str, str] | None = None
+    """The headers that mirror a tool's arguments."""
 
 
 PLAIN_CALL = Call()
+
+
+async def with_call(method: str, options: CallOptions, work: Callable[[Call], Awaitable[T]]) -> T:
+    """Runs `work` within the call's deadline."""
+    call = Call(**options)
+    if call.deadline is None:
+        return await work(call)
+    if not call.deadline > 0:
+        raise messages.deadline_passed(method)
+    try:
+        async with asyncio.timeout(call.deadline) as scope:
+            return await work(call)
+    except TimeoutError as error:
+        if not scope.expired():
+            raise
+        # The cancellation that ended the work says which task it was waiting for.
+        raise messages.deadline_passed(method)._with(task_id=getattr(error.__cause__, "task_id", None)) from None

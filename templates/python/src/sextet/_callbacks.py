@@ -2,7 +2,7 @@ import asyncio
 import inspect
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from ._errors import cause_of
@@ -14,9 +14,8 @@ T = TypeVar("T")
 _log = logging.getLogger("sextet")
 
 
-async def run_callback(callback: Callable[[T], Any], value: T) -> Any:
-    """Calls a plain function or a coroutine function."""
-    outcome = callback(value)
+async def resolved(outcome: T | Awaitable[T]) -> T:
+    """What a plain function or a coroutine function returned."""
     return await outcome if inspect.isawaitable(outcome) else outcome
 
 
@@ -59,7 +58,7 @@ class Callbacks:
 
     async def _run_one(self, callback: Callable[[T], object], value: T) -> None:
         try:
-            await run_callback(callback, value)
+            await resolved(callback(value))
         except Exception as error:
             # Reporting its own failure to the warning callback would loop.
             report = _log.warning if callback is self._on_warning else self.warn

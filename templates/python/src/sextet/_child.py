@@ -9,7 +9,7 @@ from typing import cast
 from ._errors import cause_of
 from ._generated import messages
 from ._generated.constants import EXIT_DRAIN, INHERITED_ENV
-from ._transport import Command
+from ._wire import Command
 
 _STDIN, _STDOUT = 0, 1
 
@@ -100,8 +100,8 @@ class Child(asyncio.SubprocessProtocol):
     def _status(self) -> str:
         code = self._process.get_returncode()
         if code is None:
-            return "it closed its output"
-        return f"exit status {code}" if code >= 0 else f"signal {-code}"
+            return messages.output_closed()
+        return messages.exit_status(code) if code >= 0 else messages.exit_signal(str(-code))
 
     def _signal(self, *, force: bool) -> None:
         # The whole group may have ended already.

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from ._call import PLAIN_CALL
 from ._callbacks import Callbacks
@@ -9,6 +9,7 @@ from ._generated import constants, decisions, messages, operations
 from ._generated.constants import LEGACY_VERSIONS, MODERN_VERSION
 from ._generated.error_kind import ErrorKind
 from ._generated.options import Settings
+from ._input import Input
 from ._json import read
 from ._link import Link
 from ._model import dump
@@ -17,7 +18,6 @@ from ._result import read_result
 from ._rpc import Rpc
 from ._waiter import Attempt
 from .types import (
-    ClientCapabilities,
     DiscoverResult,
     Era,
     Implementation,
@@ -37,23 +37,23 @@ class Connection:
 class Negotiation:
     """Finds out which era the server speaks, and opens a connection in it."""
 
-    def __init__(self, rpc: Rpc, settings: Settings, callbacks: Callbacks) -> None:
+    def __init__(self, rpc: Rpc, settings: Settings, callbacks: Callbacks, answers: Input) -> None:
         self._rpc = rpc
         self._settings = settings
         self._callbacks = callbacks
         self._info = settings.client_info or Implementation(name=constants.SDK_NAME, version=constants.SDK_VERSION)
-        self._capabilities = ClientCapabilities()
+        self._input = answers
 
     async def connect(self, remembered: Era | None) -> Connection:
         """`remembered` is the era of the previous connection to this endpoint."""
-        await self._rpc.transport.open()
+        await self._rpc.wire.open()
         if "legacy" in (self._settings.era, remembered):
             return await self._initialize("skipped", None)
         return await self._probe(modern_only=self._settings.era == "modern")
 
     async def _probe(self, *, modern_only: bool) -> Connection:
-        is_http = self._rpc.transport.is_http
-        link = Link.for_modern(self._info, self._capabilities)
+        is_http = self._rpc.wire.is_http
+        link = Link.for_modern(self._info, self._input.capabilities(modern=True))
         probe_timeout = "http_probe_timeout" if is_http else "stdio_probe_timeout"
         # With no fallback to turn to, a slow server gets the usual time.
         timeout = operations.DISCOVER.timeout if modern_only else probe_timeout
@@ -70,7 +70,7 @@ class Negotiation:
             case "initialize":
                 return await self._initialize(_handshake_probe(reply), error)
             case "restartAndInitialize":
-                await self._rpc.transport.open()
+                await self._rpc.wire.open()
                 return await self._initialize(_handshake_probe(reply), error)
             case "failVersions":
                 raise _no_common_version(versions or [], (MODERN_VERSION, *(() if modern_only else LEGACY_VERSIONS)))
@@ -80,12 +80,16 @@ class Negotiation:
     async def _initialize(self, probe: decisions.HandshakeProbe, probe_error: McpError | None) -> Connection:
         link = Link()
         params = InitializeRequestParams(
-            protocol_version=constants.LEGACY_VERSION, capabilities=self._capabilities, client_info=self._info
+            protocol_version=constants.LEGACY_VERSION,
+            capabilities=self._input.capabilities(modern=False),
+            client_info=self._info,
         )
         operation = operations.INITIALIZE
         outcome = await self._send(operation, dump(params), link, "initialize", operation.timeout)
         legacy_only = self._settings.era == "legacy"
         action = decisions.decide_handshake(reply=_handshake_reply(outcome), probe=probe, legacy_only=legacy_only)
+        if action == "fallBackToSse" and await self._fall_back():
+            return await self._initialize(probe, probe_error)
         if action == "probeAgain":
             return await self._probe(modern_only=True)
         if not isinstance(outcome, InitializeResult):
@@ -95,8 +99,17 @@ class Negotiation:
 
         link.version = outcome.protocol_version
         self._rpc.notify(link, constants.INITIALIZED_NOTIFICATION)
-        await self._rpc.transport.flush()
+        await self._rpc.wire.flush()
         return Connection(link, _legacy_server(outcome))
+
+    async def _fall_back(self) -> bool:
+        """If the URL is no event stream either, the POST's failure says more than this one."""
+        try:
+            return await self._rpc.wire.fall_back()
+        except McpError as error:
+            if error.kind == ErrorKind.BLOCKED:
+                raise
+            return False
 
     async def _send(
         self,
@@ -109,7 +122,7 @@ class Negotiation:
         timeout = getattr(self._settings, timeout_option)
         attempt = Attempt(link, operation.method, params, PLAIN_CALL, timeout, timeout_option, handshake=handshake)
         try:
-            return read_result(operation, await self._rpc.request(attempt), self._callbacks)
+            return cast(R, read_result(operation, await self._rpc.request(attempt), self._callbacks))
         except (McpError, Lost) as failure:
             return failure
 
@@ -158,7 +171,10 @@ def _handshake_reply(outcome: InitializeResult | Failure) -> decisions.Handshake
         return "accepted" if outcome.protocol_version in LEGACY_VERSIONS else "foreignVersion"
     if MODERN_VERSION in (_supported_versions(outcome) or []):
         return "wantsModern"
-    return "refused" if error_of(outcome).kind == ErrorKind.RPC else "other"
+    error = error_of(outcome)
+    if error.kind == ErrorKind.RPC:
+        return "refused"
+    return "noEndpoint" if decisions.classify_post_status(error.status or 0) == "noEndpoint" else "other"
 
 
 def _modern_server(result: DiscoverResult | None) -> Server:

@@ -2,6 +2,7 @@ from typing import Any, Self
 
 from ._generated.decisions import RetryLoss
 from ._generated.error_kind import ErrorKind
+from .types import CallToolResult
 
 
 class McpError(Exception):
@@ -17,6 +18,10 @@ class McpError(Exception):
     """The HTTP reply's headers, in lower case, without those that hold secrets."""
     body: str | None = None
     """The start of the HTTP reply's body."""
+    task_id: str | None = None
+    """The task that was being waited for. It may still be running."""
+    result: CallToolResult | None = None
+    """The tool's result, if its output schema is the cause."""
 
     def __init__(self, kind: ErrorKind, message: str) -> None:
         super().__init__(kind, message)

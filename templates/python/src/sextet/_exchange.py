@@ -1,83 +1,65 @@
-import asyncio
+import ssl
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
 
-from ._errors import Failure, Lost, McpError, cause_of
-from ._generated import messages
-from ._generated.constants import STREAM_DRAIN
+from ._errors import Lost, cause_of
+from ._generated import constants, messages
 from ._generated.decisions import classify_http_status, decide_redirect
-from ._headers import display_url
+from ._generated.options import Settings
+from ._headers import display_url, is_encrypted, is_loopback
+
+# The client's own timers know about progress, and aiohttp's do not.
+_NO_TIMEOUT = aiohttp.ClientTimeout(total=None)
 
 
-@dataclass(frozen=True, slots=True)
 class Route:
-    session: aiohttp.ClientSession
-    url: URL
-    max_redirects: int
-    running: set[asyncio.Task[None]]
-    """Every exchange that has not ended."""
+    """The way to one endpoint: a pool of connections, through a proxy if there is one."""
 
+    def __init__(self, url: URL, settings: Settings) -> None:
+        self.url = url
+        self.settings = settings
+        own = settings.http_client
+        self.proxy = None if own else _choose_proxy(url, settings.proxy)
+        self._is_borrowed = isinstance(own, aiohttp.ClientSession)
+        self.session = own if isinstance(own, aiohttp.ClientSession) else own() if own else _new_session(settings)
 
-class Exchange:
-    """One HTTP request and its redirects, in a task of its own so that the reply can outlast its call."""
-
-    def __init__(
+    async def fetch(
         self,
-        route: Route,
         method: str,
+        url: URL,
         headers: dict[str, str],
         body: bytes | None,
         read: Callable[[aiohttp.ClientResponse], Awaitable[None]],
-        fail: Callable[[Failure], None],
     ) -> None:
-        self._route = route
-        self._read = read
-        self._fail = fail
-        self._response: aiohttp.ClientResponse | None = None
-        self._drain_timer: asyncio.TimerHandle | None = None
-        self._task = asyncio.create_task(self._run(method, headers, body))
-        route.running.add(self._task)
-
-    def drop(self) -> None:
-        self._task.cancel()
-        # A task that is cancelled before it starts runs none of its code.
-        self._task.add_done_callback(self._route.running.discard)
-
-    def release(self) -> None:
-        has_ended = self._task.done() or (self._response and self._response.content.is_eof())
-        if not has_ended and not self._drain_timer:
-            self._drain_timer = asyncio.get_running_loop().call_later(STREAM_DRAIN, self.drop)
-
-    async def _run(self, method: str, headers: dict[str, str], body: bytes | None) -> None:
-        session, url = self._route.session, self._route.url
+        """Makes one request and follows its redirects. It raises an McpError or `Lost`."""
         hops = 0
         try:
             while True:
-                async with session.request(method, url, headers=headers, data=body, allow_redirects=False) as response:
+                async with self.session.request(
+                    method,
+                    url,
+                    headers=headers,
+                    data=body,
+                    allow_redirects=False,
+                    raise_for_status=False,
+                    timeout=_NO_TIMEOUT,
+                    proxy=self.proxy,
+                ) as response:
                     if classify_http_status(response.status) != "redirect" or "location" not in response.headers:
-                        self._response = response
-                        return await self._read(response)
-                    url = self._redirect(url, response.headers["location"], hops)
+                        return await read(response)
+                    url = self.resolve(url, response.headers["location"], hops)
                     hops += 1
-        except (McpError, Lost) as failure:
-            self._fail(failure)
-        except aiohttp.ClientConnectorError as error:
-            self._fail(Lost("unsent", messages.unreachable(display_url(url), cause_of(error))))
+        except (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError) as error:
+            raise Lost("unsent", messages.unreachable(display_url(url), self.describe(error))) from None
         except (aiohttp.ClientError, OSError) as error:
-            # A response error's own text has the whole URL, with its query.
-            cause = error.message if isinstance(error, aiohttp.ClientResponseError) else cause_of(error)
-            safe_cause = cause.replace(str(url), display_url(url))
-            self._fail(Lost("broken", messages.connection_broke(display_url(url), safe_cause)))
-        finally:
-            self._route.running.discard(self._task)
-            if self._drain_timer:
-                self._drain_timer.cancel()
+            raise Lost("broken", messages.connection_broke(display_url(url), self.describe(error))) from None
 
-    def _redirect(self, url: URL, location: str, hops: int) -> URL:
-        limit = self._route.max_redirects
+    def resolve(self, url: URL, location: str, hops: int) -> URL:
+        """The address that a server names, if the client may go there."""
+        limit = self.settings.max_redirects
         try:
             target = url.join(URL(location))
             same_origin = (target.scheme, target.host, target.port) == (url.scheme, url.host, url.port)
@@ -91,3 +73,48 @@ class Exchange:
                 raise messages.too_many_redirects(display_url(url), limit)
             case "follow":
                 return target.with_user(None)
+
+    def describe(self, error: BaseException) -> str:
+        """aiohttp's own texts have the whole URL, with its query."""
+        cause = f"{error.status} {error.message}" if isinstance(error, aiohttp.ClientResponseError) else cause_of(error)
+        return cause.replace(str(self.url), display_url(self.url))
+
+    async def close(self) -> None:
+        if not self._is_borrowed:
+            await self.session.close()
+
+
+def _choose_proxy(url: URL, given: str | None) -> URL | None:
+    if given is None and not is_loopback(url) and not proxy_bypass(url.host or ""):
+        given = getproxies().get("https" if is_encrypted(url) else "http")
+    if given is None:
+        return None
+    try:
+        proxy = URL(given)
+    except ValueError:
+        raise messages.bad_proxy() from None
+    if proxy.scheme not in ("http", "https") or not proxy.host:
+        raise messages.bad_proxy()
+    return proxy
+
+
+def _new_session(settings: Settings) -> aiohttp.ClientSession:
+    connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=constants.IDLE_CONNECTION, ssl=_tls(settings))
+    return aiohttp.ClientSession(connector=connector, timeout=_NO_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
+
+
+def _tls(settings: Settings) -> ssl.SSLContext | bool:
+    cert_file = settings.cert_file or settings.key_file
+    if settings.ca_file is None and cert_file is None:
+        return True
+    try:
+        context = ssl.create_default_context(cafile=settings.ca_file)
+    except OSError as error:
+        raise messages.bad_ca_file(settings.ca_file or "", cause_of(error)) from None
+    try:
+        if cert_file:
+            # Without a password, OpenSSL would ask for one on the terminal.
+            context.load_cert_chain(cert_file, settings.key_file, password="")
+    except OSError as error:
+        raise messages.bad_certificate(cause_of(error)) from None
+    return context

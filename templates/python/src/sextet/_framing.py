@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Callable
+from dataclasses import dataclass
 
 
 class Pending:
@@ -49,11 +50,28 @@ class LineParser:
             self._on_line(line)
 
 
+@dataclass(slots=True)
+class EventPosition:
+    """Where a stream of events can be resumed, and how many seconds the server wants the client to wait first."""
+
+    last_event_id: str = ""
+    retry: float | None = None
+
+
 class EventParser:
     """Server-sent events, as the HTML standard defines them."""
 
-    def __init__(self, limit: int, on_message: Callable[[bytes], object]) -> None:
+    def __init__(
+        self,
+        limit: int,
+        on_message: Callable[[bytes], object],
+        position: EventPosition,
+        on_other: Callable[[bytes, bytes], object] | None = None,
+    ) -> None:
         self._limit = limit
+        self._position = position
+        self._on_other = on_other
+        self._id: bytes | None = None
         self._on_message = on_message
         self._pending = Pending()
         self._data: list[bytes] = []
@@ -83,19 +101,27 @@ class EventParser:
             line = line.removeprefix(BOM_UTF8)
             self._at_start = False
         field, _, value = line.partition(b":")
+        value = value.removeprefix(b" ")
         if not line:
             self._dispatch()
         elif field == b"event":
-            self._type = value.removeprefix(b" ")
+            self._type = value
+        elif field == b"id" and b"\0" not in value:
+            self._id = value
+        elif field == b"retry" and value.isdigit():
+            self._position.retry = float(value) / 1000
         elif field == b"data":
-            self._data.append(value.removeprefix(b" "))
+            self._data.append(value)
             self._data_bytes += len(line)
 
     def _dispatch(self) -> None:
         data = b"\n".join(self._data)
-        is_message = self._type in (b"", b"message")
+        kind, self._type = self._type, b""
         self._data.clear()
         self._data_bytes = 0
-        self._type = b""
-        if data and is_message:
+        if self._id is not None:
+            self._position.last_event_id = self._id.decode(errors="replace")
+        if data and kind in (b"", b"message"):
             self._on_message(data)
+        elif data and self._on_other:
+            self._on_other(kind, data)

@@ -1,119 +1,222 @@
 import asyncio
-import ssl
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Any
 
-import aiohttp
+from yarl import URL
 
-from ._callbacks import Callbacks
-from ._errors import McpError, cause_of
-from ._exchange import Exchange, Route
+from ._background import Background
+from ._errors import Failure, Lost, McpError, error_of
+from ._exchange import Route
+from ._framing import EventPosition
 from ._generated import constants, messages, operations
-from ._generated.options import Settings
-from ._headers import check_headers, encode_header_value, parse_endpoint
+from ._generated.decisions import decide_resume
+from ._headers import check_headers, display_url, encode_header_value
+from ._json import Envelope
 from ._link import Link
-from ._reply import Reply, SideReply
-from ._transport import Outgoing, Receiver
+from ._reply import Reply
+from ._wire import Outgoing, Receiver, Wire
 
 
-class HttpTransport:
-    """Streamable HTTP: one POST for each message, over pooled connections."""
+class _Stream:
+    """A reply that is read in a task of its own, so that it can outlast its call."""
+
+    def __init__(self, task: asyncio.Task[None], reply: Reply) -> None:
+        self._task = task
+        self._reply = reply
+
+    def drop(self) -> None:
+        if self._task is not asyncio.current_task():
+            self._task.cancel()
+
+    def release(self) -> None:
+        if not self._reply.is_over and not self._task.done():
+            timer = asyncio.get_running_loop().call_later(constants.STREAM_DRAIN, self._task.cancel)
+            self._task.add_done_callback(lambda _: timer.cancel())
+
+
+class HttpWire(Wire):
+    """
+    Streamable HTTP: one POST for each message. After `fall_back` it is the HTTP+SSE transport of 2024-11-05,
+    where every message from the server comes on one stream, whose first event says where to post.
+    """
 
     is_http = True
 
-    def __init__(self, endpoint: str, settings: Settings, receiver: Receiver, _: Callbacks) -> None:
-        self._settings = settings
+    def __init__(self, route: Route, headers: dict[str, str], receiver: Receiver) -> None:
+        self._route = route
+        self._settings = route.settings
+        self._headers = headers
         self._receiver = receiver
-        url = parse_endpoint(endpoint)
-        self._headers = check_headers(settings.headers or {}, url, settings.allow_insecure_credentials)
-        trust = True if settings.ca_file is None else _read_certificates(settings.ca_file)
-        session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=constants.IDLE_CONNECTION, ssl=trust),
-            # The client's own timers know about progress, and aiohttp's do not.
-            timeout=aiohttp.ClientTimeout(total=None),
-            cookie_jar=aiohttp.DummyCookieJar(),
-        )
-        self._route = Route(session, url, settings.max_redirects, set())
-        self._posting: set[asyncio.Task[None]] = set()
-        self._listener: Exchange | None = None
+        self._streams = Background()
+        self._posting = Background()
+        self._uses_sse = False
+        self._post_url: URL | None = route.url
 
     async def open(self) -> None:
-        pass
+        if self._post_url is None:
+            await self._open_sse()
 
-    def request(self, request_id: int, message: Outgoing) -> Exchange | None:
+    async def fall_back(self) -> bool:
+        if self._uses_sse:
+            return False
+        await self._open_sse()
+        self._uses_sse = True
+        return True
+
+    def request(self, request_id: int, message: Outgoing) -> _Stream | None:
         try:
             headers = self._post_headers(message)
         except McpError as error:
             self._receiver.fail(request_id, error)
             return None
-        opens = message.link if message.method == operations.INITIALIZE.method else None
-        limit = self._settings.max_message_bytes
-        reply = Reply(request_id, message.method or "", headers, opens, self._receiver, limit)
-        return Exchange(self._route, "POST", headers, message.data, reply.read, reply.fail)
+
+        def deliver(batch: list[Envelope], refusal: dict[str, Any] | None) -> None:
+            self._receiver.receive(batch, request_id, refusal)
+
+        reply = Reply(message.method or "", headers, self._settings.max_message_bytes, deliver)
+        reply.opens = message.link if message.method == operations.INITIALIZE.method else None
+        reply.is_answered_elsewhere = self._uses_sse
+        return self._start(self._carry(request_id, message, reply), reply)
 
     def post(self, message: Outgoing) -> None:
-        sending = asyncio.create_task(self._send_aside("POST", self._post_headers(message), message.data))
-        self._posting.add(sending)
-        sending.add_done_callback(self._posting.discard)
+        self._posting.start(self._send_aside("POST", self._post_headers(message), message.data))
 
     async def flush(self) -> None:
-        if self._posting:
-            await asyncio.wait(self._posting)
+        if self._posting.tasks:
+            await asyncio.wait(self._posting.tasks)
 
-    async def listen(self, link: Link) -> None:
-        if self._listener:
-            self._listener.drop()
-        reply = SideReply(self._receiver, self._settings.max_message_bytes)
-        headers = {**self._link_headers(link), "accept": constants.EVENTS_MEDIA_TYPE}
-        self._listener = Exchange(self._route, "GET", headers, None, reply.read, reply.fail)
-        # What a server logs before the stream is open is lost, but some send no headers until their first event.
-        await asyncio.wait([reply.started], timeout=constants.STREAM_DRAIN)
+    async def listen(self, link: Link, position: EventPosition, on_end: Callable[[Failure], None]) -> _Stream | None:
+        if self._uses_sse:
+            return None
+        started: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        reply = self._side_reply("GET", self._get_headers(link, position, None))
+        reply.position = position
+        reply.on_events = lambda: started.set_result(None)
+        task = self._streams.start(self._hold(reply, on_end))
+        stream = _Stream(task, reply)
+        try:
+            # What a server sends before the stream is open is lost, but some send no headers until their first event.
+            await asyncio.wait([started, task], timeout=constants.STREAM_DRAIN, return_when=asyncio.FIRST_COMPLETED)
+        except asyncio.CancelledError:
+            stream.drop()
+            raise
+        return stream
 
     async def close(self, link: Link | None) -> None:
-        if self._listener:
-            self._listener.drop()
-        farewell = asyncio.create_task(self._farewell(link))
+        limit = self._settings.close_timeout
         # As for a child process, the last quarter of the time is for letting go.
-        await asyncio.wait([farewell], timeout=self._settings.close_timeout * 0.75)
-        tasks = [farewell, *self._posting, *self._route.running]
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
-        await self._route.session.close()
+        await asyncio.wait([self._streams.start(self._farewell(link))], timeout=limit * 0.75)
+        await self._posting.close(limit / 16)
+        await self._streams.close(limit / 16)
+        await self._route.close()
+
+    def _start(self, work: Coroutine[Any, Any, None], reply: Reply) -> _Stream:
+        return _Stream(self._streams.start(work), reply)
+
+    async def _fetch(self, method: str, reply: Reply, body: bytes | None) -> Failure | None:
+        url = (self._post_url if method == "POST" else None) or self._route.url
+        try:
+            await self._route.fetch(method, url, reply.sent, body, reply.read)
+        except (McpError, Lost) as failure:
+            return failure
+        return None
+
+    def _ended(self) -> Lost:
+        return Lost("broken", messages.no_response(display_url(self._route.url)))
+
+    async def _carry(self, request_id: int, message: Outgoing, reply: Reply) -> None:
+        """Sends a request and reads its reply, which on a legacy connection may span several exchanges."""
+        failure = await self._fetch("POST", reply, message.data)
+        if failure is None and reply.is_answered_elsewhere:
+            return
+        position, resumed_from, attempts = reply.position, None, 0
+        while self._receiver.is_waiting(request_id):
+            failure = failure or self._ended()
+            attempts = attempts + 1 if position.last_event_id == resumed_from else 0
+            attempts_left = attempts < self._settings.max_attempts and isinstance(failure, Lost)
+            modern, has_id = message.link.modern, position.last_event_id != ""
+            if decide_resume(modern=modern, has_event_id=has_id, attempts_left=attempts_left) == "lose":
+                # Once a stream has begun the request may have run, whatever became of the attempts to resume it.
+                is_unknown = resumed_from is not None and error_of(failure).kind != "limit"
+                return self._receiver.fail(request_id, Lost("broken", error_of(failure)) if is_unknown else failure)
+            resumed_from = position.last_event_id
+            await asyncio.sleep(self._settings.retry_delay if position.retry is None else position.retry)
+            reply.sent, reply.is_resumed = self._get_headers(message.link, position, message.headers), True
+            failure = await self._fetch("GET", reply, None)
+
+    async def _hold(self, reply: Reply, on_end: Callable[[Failure], None]) -> None:
+        on_end(await self._fetch("GET", reply, None) or self._ended())
+
+    async def _open_sse(self) -> None:
+        announced: asyncio.Future[str | Failure] = asyncio.get_running_loop().create_future()
+
+        def on_event(outcome: str | Failure) -> None:
+            if not announced.done():
+                announced.set_result(outcome)
+            elif not isinstance(outcome, str):
+                self._post_url = None
+                self._receiver.disconnect(Lost("broken", outcome.error) if isinstance(outcome, Lost) else outcome)
+
+        reply = self._side_reply("GET", self._get_headers(None, EventPosition(), None))
+        reply.on_endpoint = on_event
+        stream = self._start(self._hold(reply, on_event), reply)
+        try:
+            await asyncio.wait([announced], timeout=self._settings.http_probe_timeout)
+            address = announced.result() if announced.done() else self._ended()
+            if not isinstance(address, str):
+                raise error_of(address)
+            self._post_url = self._route.resolve(self._route.url, address, 0)
+        except BaseException:
+            stream.drop()
+            raise
 
     async def _farewell(self, link: Link | None) -> None:
         await self.flush()
         if link and link.session_id is not None:
-            await self._send_aside("DELETE", self._link_headers(link), None)
+            await self._send_aside("DELETE", self._link_headers(link, None), None)
 
     async def _send_aside(self, method: str, headers: dict[str, str], body: bytes | None) -> None:
         """Sends something whose reply does not matter."""
-        reply = SideReply(self._receiver, self._settings.max_message_bytes)
-        exchange = Exchange(self._route, method, headers, body, reply.read, reply.fail)
-        await asyncio.wait([reply.started], timeout=self._settings.timeout)
-        exchange.release()
+        started: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        reply = self._side_reply(method, headers)
+        reply.on_events = lambda: started.set_result(None)
+        task: asyncio.Task[Any] = self._streams.start(self._fetch(method, reply, body))
+        await asyncio.wait([started, task], timeout=self._settings.timeout, return_when=asyncio.FIRST_COMPLETED)
+        _Stream(task, reply).release()
 
-    def _link_headers(self, link: Link) -> dict[str, str]:
+    def _side_reply(self, method: str, headers: dict[str, str]) -> Reply:
+        """A reply that belongs to no request."""
+
+        def deliver(batch: list[Envelope], refusal: dict[str, Any] | None) -> None:
+            if refusal is None:
+                self._receiver.receive(batch)
+
+        return Reply(method, headers, self._settings.max_message_bytes, deliver)
+
+    def _link_headers(self, link: Link | None, own: Mapping[str, str] | None) -> dict[str, str]:
         headers = self._headers.copy()
-        if link.version is not None:
+        if own:
+            headers |= check_headers(own, self._route.url, self._settings.allow_insecure_credentials)
+        if link and link.version is not None:
             headers[constants.VERSION_HEADER] = link.version
-        if link.session_id is not None:
+        if link and link.session_id is not None:
             headers[constants.SESSION_HEADER] = link.session_id
         return headers
 
-    def _post_headers(self, message: Outgoing) -> dict[str, str]:
-        headers = self._link_headers(message.link)
-        if message.headers:
-            headers |= check_headers(message.headers, self._route.url, self._settings.allow_insecure_credentials)
-        headers["accept"] = constants.ACCEPTED_MEDIA_TYPES
-        headers["content-type"] = constants.JSON_MEDIA_TYPE
-        if message.link.modern and message.method is not None:
-            headers[constants.METHOD_HEADER] = message.method
-        if message.link.modern and message.name is not None:
-            headers[constants.NAME_HEADER] = encode_header_value(message.name)
+    def _get_headers(self, link: Link | None, position: EventPosition, own: Mapping[str, str] | None) -> dict[str, str]:
+        headers = self._link_headers(link, own) | {"accept": constants.EVENTS_MEDIA_TYPE}
+        if position.last_event_id and position.last_event_id.isprintable():
+            headers[constants.LAST_EVENT_HEADER] = position.last_event_id
         return headers
 
-
-def _read_certificates(path: str) -> ssl.SSLContext:
-    try:
-        return ssl.create_default_context(cafile=path)
-    except OSError as error:
-        raise messages.bad_ca_file(path, cause_of(error)) from None
+    def _post_headers(self, message: Outgoing) -> dict[str, str]:
+        headers = self._link_headers(message.link, message.headers)
+        headers["accept"] = constants.ACCEPTED_MEDIA_TYPES
+        headers["content-type"] = constants.JSON_MEDIA_TYPE
+        if message.link.modern:
+            if message.method is not None:
+                headers[constants.METHOD_HEADER] = message.method
+            if message.name is not None:
+                headers[constants.NAME_HEADER] = encode_header_value(message.name)
+            headers |= message.mirrored or {}
+        return headers

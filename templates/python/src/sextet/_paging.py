@@ -1,20 +1,20 @@
 from collections import deque
-from collections.abc import AsyncIterator
-from typing import Any
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any, TypeAlias
 
-from ._call import CallOptions
 from ._generated import messages
 from ._generated.decisions import decide_page
 from ._operation import Operation, Params
-from ._session import Session
+
+FetchPage: TypeAlias = Callable[[Params], Awaitable[Any]]
 
 
 class Items(AsyncIterator[Any]):
     """The items of every page. A page is fetched when the one before it is used up."""
 
-    def __init__(self, session: Session, operation: Operation[Any], params: Params, options: CallOptions) -> None:
+    def __init__(self, fetch: FetchPage, operation: Operation[Any], params: Params, max_pages: int) -> None:
         self.fetched: deque[Any] = deque()
-        self._pages = _pages(session, operation, params, options)
+        self._pages = _pages(fetch, operation, params, max_pages)
 
     async def __anext__(self) -> Any:
         while not self.fetched:
@@ -23,13 +23,12 @@ class Items(AsyncIterator[Any]):
 
 
 async def _pages(
-    session: Session, operation: Operation[Any], params: Params, options: CallOptions
+    fetch: FetchPage, operation: Operation[Any], params: Params, max_pages: int
 ) -> AsyncIterator[list[Any]]:
     assert operation.paging
-    max_pages = session.settings.max_pages
     cursors: set[str | None] = {None}
     while True:
-        page = await session.invoke(operation, params, options)
+        page = await fetch(params)
         yield getattr(page, operation.paging.attribute)
         cursor = page.next_cursor
         match decide_page(has_cursor=cursor is not None, seen=cursor in cursors, pages_left=len(cursors) < max_pages):

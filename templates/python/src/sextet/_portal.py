@@ -1,6 +1,7 @@
 """Lets threads use the async client, which runs on an event loop in a thread of its own."""
 
 import asyncio
+import contextlib
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -15,6 +16,13 @@ T = TypeVar("T")
 # A callback that calls the client holds its thread while the callbacks of that call need another.
 _MAX_CALLBACK_THREADS = 1024
 
+_worker = threading.local()
+
+
+def abandoned() -> threading.Event:
+    """In a handler of the blocking client: an event that is set when its answer is no longer wanted."""
+    return cast(threading.Event, _worker.abandoned)
+
 
 class CancelToken:
     """Cancels the blocking calls that it is given to, from any thread."""
@@ -22,27 +30,26 @@ class CancelToken:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._cancelled = False
-        self._calls: set[Future[Any]] = set()
+        self._calls: set[asyncio.Task[Any]] = set()
 
     def cancel(self) -> None:
         with self._lock:
             self._cancelled = True
-            calls = list(self._calls)
-        for call in calls:
-            call.cancel()
+            for call in self._calls:
+                call.get_loop().call_soon_threadsafe(call.cancel)
 
-    def _start(self, submit: Callable[[], Future[T]]) -> Future[T]:
+    @contextlib.contextmanager
+    def _watching(self) -> Iterator[None]:
+        call = asyncio.current_task()
         with self._lock:
-            if self._cancelled:
-                raise CancelledError
-            call = submit()
+            if self._cancelled or call is None:
+                raise asyncio.CancelledError
             self._calls.add(call)
-        call.add_done_callback(self._forget)
-        return call
-
-    def _forget(self, call: Future[Any]) -> None:
-        with self._lock:
-            self._calls.discard(call)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._calls.discard(call)
 
 
 class BlockingCallOptions(CallOptions, total=False):
@@ -63,18 +70,30 @@ class Portal:
 
     def off_loop(self, callback: Callable[[T], object]) -> Callable[[T], Awaitable[object]]:
         """Makes a user's callback run on a worker thread, where it may block or call the client."""
-        return lambda value: self._loop.run_in_executor(self._workers, callback, value)
+
+        def work(value: T, event: threading.Event) -> object:
+            _worker.abandoned = event
+            return callback(value)
+
+        async def run(value: T) -> object:
+            event = threading.Event()
+            try:
+                return await self._loop.run_in_executor(self._workers, work, value, event)
+            except asyncio.CancelledError:
+                event.set()
+                raise
+
+        return run
 
     def run(self, method: str, start: Callable[[], Awaitable[T]], token: CancelToken | None = None) -> T:
+        call = self._submit(method, start, token)
         try:
-            call = token._start(lambda: self._submit(start)) if token else self._submit(start)
-            try:
-                return call.result()
-            finally:
-                # After Ctrl-C the request is still out, and this tells the server.
-                call.cancel()
+            return call.result()
         except CancelledError:
-            raise (messages.client_closed() if self._stopped else messages.call_cancelled(method)) from None
+            raise messages.client_closed() from None
+        finally:
+            # After Ctrl-C the request is still out, and this tells the server.
+            call.cancel()
 
     def call(self, method: str, function: Callable[..., Awaitable[T]], options: BlockingCallOptions, *args: Any) -> T:
         return self.run(method, lambda: function(*args, **self._async_options(options)), options.get("cancel"))
@@ -103,13 +122,21 @@ class Portal:
             # This may be one of the workers.
             self._workers.shutdown(wait=False)
 
-    def _submit(self, start: Callable[[], Awaitable[T]]) -> Future[T]:
+    def _submit(self, method: str, start: Callable[[], Awaitable[T]], token: CancelToken | None) -> Future[T]:
         async def perform() -> T:
-            return await start()
+            if token is None:
+                return await start()
+            try:
+                with token._watching():
+                    return await start()
+            except asyncio.CancelledError as cancelled:
+                if not token._cancelled:
+                    raise
+                raise messages.call_cancelled(method)._with(**vars(cancelled)) from None
 
         with self._lock:
             if self._stopped:
-                raise CancelledError
+                raise messages.client_closed()
             return asyncio.run_coroutine_threadsafe(perform(), self._loop)
 
     async def _wind_down(self, close: Callable[[], Awaitable[None]] | None) -> None:

@@ -1,70 +1,92 @@
 """Reads HTTP replies as MCP messages or as failures."""
 
-import asyncio
 import time
 from codecs import BOM_UTF8
 from collections.abc import Callable
-from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from aiohttp import ClientResponse
 
 from ._errors import Failure, Lost, cause_of
-from ._framing import EventParser, Pending
+from ._framing import EventParser, EventPosition, Pending
 from ._generated import constants, messages
 from ._generated.decisions import HttpReplyAction, HttpReplyMedia, classify_http_status, decide_http_reply
 from ._headers import display_url, redact
 from ._json import DECODE_ERRORS, Envelope, parse_messages, try_parse_messages
 from ._link import Link
-from ._transport import Receiver
 
 _MEDIA: dict[str, HttpReplyMedia] = {constants.JSON_MEDIA_TYPE: "json", constants.EVENTS_MEDIA_TYPE: "events"}
 
 
-@dataclass(slots=True)
 class Reply:
-    """The reply to a request."""
+    """Reads one reply. `deliver` gets its messages, and the details of the reply if its status is a refusal."""
 
-    request_id: int
-    method: str
-    sent: dict[str, str]
-    opens: Link | None
+    opens: Link | None = None
     """The link that gets the reply's session id."""
-    receiver: Receiver
-    limit: int
+    is_answered_elsewhere = False
+    """On the HTTP+SSE transport, a good status is all that a reply has to bring."""
+    is_resumed = False
+    """The refusal of a GET that resumes a stream says nothing about the request."""
+    is_over = False
+    on_events: Callable[[], None] | None = None
+    """Runs when the reply turns out to be an event stream."""
+    on_endpoint: Callable[[str], None] | None = None
+    """Gets the address in an HTTP+SSE server's first event."""
+
+    def __init__(
+        self,
+        method: str,
+        sent: dict[str, str],
+        limit: int,
+        deliver: Callable[[list[Envelope], dict[str, Any] | None], None],
+    ) -> None:
+        self.sent = sent
+        self.position = EventPosition()
+        self._method = method
+        self._limit = limit
+        self._deliver = deliver
 
     async def read(self, response: ClientResponse) -> None:
+        """Returns at the end of a good reply, and raises an McpError or `Lost` for any other."""
         action = _action_for(response, self.sent)
-        if self.opens:
+        if self.opens and not self.is_resumed:
             self.opens.session_id = response.headers.get(constants.SESSION_HEADER)
         if action == "readEvents":
-            await _read_events(response, self.limit, lambda batch: self.receiver.receive(batch, self.request_id))
-        elif action == "readJson":
-            self._deliver(response, await _read_body(response, self.limit))
-        else:
-            self._refuse(response, action, await _read_body(response, self.limit))
-        if self.receiver.is_waiting(self.request_id):
-            raise Lost("broken", messages.no_response(display_url(response.url)))
-
-    def fail(self, failure: Failure) -> None:
-        self.receiver.fail(self.request_id, failure)
-
-    def _deliver(self, response: ClientResponse, body: bytes) -> None:
+            return await self._read_events(response)
+        body = await _read_body(response, self._limit)
+        self.is_over = True
+        if self.is_answered_elsewhere and classify_http_status(response.status) in ("ok", "empty"):
+            return
+        if action != "readJson":
+            raise self._refuse(response, action, body)
         try:
             batch = parse_messages(body) if body else []
         except DECODE_ERRORS as error:
             details = self._details(response, self._redacted(body))
-            raise messages.malformed(self.method, cause_of(error))._with(**details) from None
-        self.receiver.receive(batch, self.request_id)
+            raise messages.malformed(self._method, cause_of(error))._with(**details) from None
+        self._deliver(batch, None)
 
-    def _refuse(self, response: ClientResponse, action: HttpReplyAction, body: bytes) -> None:
+    async def _read_events(self, response: ClientResponse) -> None:
+        def on_other(kind: bytes, data: bytes) -> None:
+            if self.on_endpoint and kind.decode(errors="replace") == constants.ENDPOINT_EVENT:
+                self.on_endpoint(data.decode(errors="replace"))
+
+        events = EventParser(
+            self._limit, lambda data: self._deliver(try_parse_messages(data), None), self.position, on_other
+        )
+        if self.on_events:
+            self.on_events()
+        while chunk := await response.content.readany():
+            if not events.feed(chunk):
+                raise messages.message_too_large(self._limit)
+
+    def _refuse(self, response: ClientResponse, action: HttpReplyAction, body: bytes) -> Failure:
         text = self._redacted(body)
         details = self._details(response, text)
-        if action in ("rpcErrorOrBroken", "rpcErrorOrStatus"):
-            errors = [message for message in try_parse_messages(text.encode()) if _is_rpc_error(message)]
-            self.receiver.receive(errors, self.request_id, details)
-        self.fail(_refusal(response, action, details))
+        if action in ("rpcErrorOrBroken", "rpcErrorOrStatus") and not self.is_resumed:
+            self._deliver([message for message in try_parse_messages(text.encode()) if _is_rpc_error(message)], details)
+        return _refusal(response, action, details)
 
     def _redacted(self, body: bytes) -> str:
         return redact(body.decode(errors="replace"), self.sent)
@@ -73,27 +95,6 @@ class Reply:
         shown = {name.lower() for name in response.headers}.difference(constants.CREDENTIAL_HEADERS)
         headers = {name: redact(", ".join(response.headers.getall(name)), self.sent) for name in sorted(shown)}
         return {"status": response.status, "headers": headers, "body": text[: constants.ERROR_BODY_BYTES]}
-
-
-class SideReply:
-    """The reply to anything else. No call depends on it, so only messages on an event stream count."""
-
-    def __init__(self, receiver: Receiver, limit: int) -> None:
-        self._receiver = receiver
-        self._limit = limit
-        self.started: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        """Done once the head has come, or cannot come."""
-
-    async def read(self, response: ClientResponse) -> None:
-        self.started.set_result(None)
-        if _action_for(response, {}) == "readEvents":
-            await _read_events(response, self._limit, self._receiver.receive)
-        else:
-            await _read_body(response, self._limit)
-
-    def fail(self, _: Failure) -> None:
-        if not self.started.done():
-            self.started.set_result(None)
 
 
 def _action_for(response: ClientResponse, sent: dict[str, str]) -> HttpReplyAction:
@@ -114,13 +115,6 @@ async def _read_body(response: ClientResponse, limit: int) -> bytes:
     return body.take().removeprefix(BOM_UTF8)
 
 
-async def _read_events(response: ClientResponse, limit: int, deliver: Callable[[list[Envelope]], None]) -> None:
-    events = EventParser(limit, lambda data: deliver(try_parse_messages(data)))
-    while chunk := await response.content.readany():
-        if not events.feed(chunk):
-            raise messages.message_too_large(limit)
-
-
 def _is_rpc_error(message: Envelope) -> bool:
     """Frameworks send bodies such as {"error": "not found"}, which are none."""
     return message.jsonrpc is not None and isinstance(message.error, dict) and type(message.error.get("code")) is int
@@ -131,7 +125,7 @@ def _refusal(response: ClientResponse, action: HttpReplyAction, details: dict[st
     status_error = messages.http_status(url, response.status, details["body"])._with(**details)
     match action:
         case "failMediaType":
-            return messages.wrong_media_type(url, response.headers.get("content-type", "no media type"))._with(
+            return messages.wrong_media_type(url, response.headers.get("content-type", messages.no_media_type()))._with(
                 **details
             )
         case "failAuth":

@@ -8,7 +8,7 @@ from ._generated import messages
 from ._generated.options import Settings
 from ._json import try_parse_messages
 from ._link import Link
-from ._transport import Command, Outgoing, Receiver
+from ._wire import Command, Outgoing, Receiver, Wire
 
 
 class Stderr:
@@ -35,10 +35,8 @@ class Stderr:
         return self._tail.decode(errors="replace").strip()
 
 
-class StdioTransport:
+class StdioWire(Wire):
     """Messages as lines on a child process's stdin and stdout."""
-
-    is_http = False
 
     def __init__(self, command: Command, settings: Settings, receiver: Receiver, callbacks: Callbacks) -> None:
         self._command = command
@@ -72,18 +70,12 @@ class StdioTransport:
         if self._child:
             self.post(message)
         else:
-            self._receiver.disconnect(Lost("unsent", messages.child_exited("before the request was sent", "")))
+            self._receiver.disconnect(Lost("unsent", messages.child_exited(messages.before_sending(), "")))
 
     def post(self, message: Outgoing) -> None:
         # A child that has closed its input is reported when it ends.
         if self._child and not self._child.stdin.is_closing():
             self._child.stdin.write(message.data + b"\n")
-
-    async def flush(self) -> None:
-        pass
-
-    async def listen(self, link: Link) -> None:
-        pass
 
     async def close(self, link: Link | None) -> None:
         child, self._child = self._child, None

@@ -1,78 +1,27 @@
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from os import PathLike
-from typing import Any, Protocol
-
-from ._errors import Failure
-from ._json import Envelope
-from ._link import Link
+from collections.abc import Awaitable
+from typing import Protocol
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
-    """A server to run as a child process. No shell is involved."""
+class ChannelSink(Protocol):
+    """Where a channel delivers. Any thread may call it."""
 
-    command: str
-    args: Sequence[str] = ()
-    _: KW_ONLY
-    env: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """Variables to add to the few that a child gets by default (path, home, locale, proxy and CA)."""
-    inherit_env: bool = False
-    """Gives the child this process's whole environment, secrets included."""
-    cwd: str | PathLike[str] | None = None
+    def message(self, text: str | bytes) -> None: ...
+
+    def closed(self, cause: str) -> None:
+        """Says that the channel has ended. Calls in flight are then lost."""
 
 
-@dataclass(slots=True)
-class Outgoing:
-    data: bytes
-    link: Link
-    method: str | None = None
-    """Absent in a response."""
-    name: str | None = None
-    """What the name header mirrors."""
-    headers: Mapping[str, str] | None = None
+class Channel(Protocol):
+    """An open connection. Its methods may be plain or async, and run on the client's event loop."""
 
+    def send(self, message: str, /) -> object:
+        """Sends one message. Raising ends the channel."""
 
-class ReplyStream(Protocol):
-    """The reply to one request, on a transport that has one for each."""
-
-    def drop(self) -> None:
-        """Closes it now."""
-
-    def release(self) -> None:
-        """Says that the response has come, so nothing more is needed."""
-
-
-class Receiver(Protocol):
-    """Where a transport delivers."""
-
-    def receive(self, batch: list[Envelope], owner: int | None = None, details: dict[str, Any] | None = None) -> None:
-        """`owner` is the request in whose reply the messages came."""
-
-    def is_waiting(self, request_id: int) -> bool: ...
-
-    def fail(self, request_id: int, failure: Failure) -> None:
-        """Fails a request, unless it has ended already."""
-
-    def disconnect(self, failure: Failure) -> None:
-        """Fails every request. The next one needs a new connection."""
+    def close(self) -> object: ...
 
 
 class Transport(Protocol):
-    is_http: bool
+    """A way of your own to reach a server: anything that carries whole JSON-RPC messages in both directions."""
 
-    async def open(self) -> None:
-        """Makes the transport ready to send: starts the child process if none is running."""
-
-    def request(self, request_id: int, message: Outgoing) -> ReplyStream | None: ...
-
-    def post(self, message: Outgoing) -> None:
-        """Starts sending a notification or a response."""
-
-    async def flush(self) -> None:
-        """Waits until what was posted has gone, or has failed to."""
-
-    async def listen(self, link: Link) -> None:
-        """Opens the stream for messages that belong to no request, if the transport needs one."""
-
-    async def close(self, link: Link | None) -> None: ...
+    def open(self, sink: ChannelSink, /) -> Channel | Awaitable[Channel]:
+        """Opens a channel. It is called again after one has ended, when a call or a subscription needs it."""

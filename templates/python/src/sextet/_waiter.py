@@ -7,12 +7,12 @@ from typing import Literal
 import msgspec
 
 from ._call import Call
-from ._callbacks import Callbacks, run_callback
+from ._callbacks import Callbacks, resolved
 from ._generated import messages
 from ._link import Link
 from ._operation import Params
-from ._transport import ReplyStream
-from .types import Progress
+from ._wire import ReplyStream
+from .types import Progress, SubscriptionFilter
 
 
 @dataclass(slots=True)
@@ -28,6 +28,8 @@ class Attempt:
     """The option to name if the timeout passes."""
     name: str | None = None
     handshake: Literal["probe", "initialize"] | None = None
+    on_acknowledged: Callable[[SubscriptionFilter], None] | None = None
+    """Set for a listen request, which has no timeout once it is acknowledged."""
 
 
 class ProgressQueue:
@@ -52,7 +54,7 @@ class ProgressQueue:
         outcome.add_done_callback(lambda _: self._changed.set())
         while self._reports or not outcome.done():
             if self._reports:
-                await run_callback(self._callback, self._reports.popleft())
+                await resolved(self._callback(self._reports.popleft()))
             else:
                 self._changed.clear()
                 await self._changed.wait()
