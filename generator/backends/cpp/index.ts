@@ -85,5 +85,5 @@ export const backend: Backend = {
     messageText,
   }),
 
-  format: (path, text) => (/\.[ch]pp$/.test(path) ? format(text, "generated.cpp", STYLE) : text),
+  format: (path, text) => (/\.[ch]pp$/.test(path) ? format(text, path, STYLE) : text),
 };
