@@ -33,6 +33,12 @@ function constant({ name, type, value }: model.Constant): string {
   return assignment(`${left}: ${type.kind === "string" ? "&str" : settingType(type)}`, "", [literal(type, value)], ";");
 }
 
+function caching({ option, clearedBy }: NonNullable<model.Operation["cache"]>): string {
+  const isOn = option === undefined ? "|_| true" : `|settings| settings.${identifier(option)}`;
+  const fields = [`is_on: ${isOn}`, `cleared_by: &[${clearedBy.map(quote).join(", ")}]`];
+  return fit("    ", "caching: Some(Caching { ", fields, " }),");
+}
+
 /** Whether the topic's file names a type that neither it nor the prelude defines. */
 function needsImports({ imports, types }: model.Topic): boolean {
   const fields = types.flatMap((type) => (type.kind === "struct" ? type.fields : []));
@@ -55,6 +61,7 @@ export const backend: Backend = {
     condition,
     messageText,
     constant,
+    caching,
     needsImports,
     argumentName,
     writeArgument,

@@ -7,7 +7,8 @@ const STEP = "    ";
 export function fit(indent: string, open: string, items: string[], close: string): string {
   const line = indent + open + items.join(", ") + close;
   if (line.length <= WIDTH) return line;
-  return [indent + open, ...items.map((item) => `${indent}${STEP}${item},`), indent + close].join("\n");
+  const lines = items.map((item) => `${indent}${STEP}${item},`);
+  return [indent + open.trimEnd(), ...lines, indent + close.trimStart()].join("\n");
 }
 
 /** A constant, whose value moves to the next line before it is broken up. */

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::future::pending;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use crate::generated::messages;
 use crate::operation::Operation;
 use crate::params::Params;
 use crate::read::Wire;
-use crate::session::Session;
+use crate::runtime::Runtime;
 use crate::types::{Json, Progress};
 use crate::{CancellationToken, Error, Result};
 
@@ -26,6 +27,7 @@ pub struct CallOptions<'a> {
     pub(crate) on_progress: Option<Callback<'a, Progress>>,
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) meta: BTreeMap<String, Json>,
+    pub(crate) refresh: bool,
 }
 
 impl<'a> CallOptions<'a> {
@@ -35,8 +37,22 @@ impl<'a> CallOptions<'a> {
         self
     }
 
+    /// Does the work of a call, unless the caller cancels or the deadline passes first.
+    pub(crate) async fn guard<T>(&self, method: &str, work: Pin<&mut impl Future<Output = Result<T>>>) -> Result<T> {
+        tokio::select! {
+            biased;
+            error = self.interruption(method) => Err(error),
+            outcome = work => outcome,
+        }
+    }
+
+    /// A request on behalf of a call has its headers and timeout, but not its progress or metadata.
+    pub(crate) fn follow_up(&self) -> CallOptions<'static> {
+        CallOptions { timeout: self.timeout, headers: self.headers.clone(), ..CallOptions::default() }
+    }
+
     /// Ends with the error to report, once the caller cancels or the deadline passes.
-    pub(crate) async fn interruption(&self, method: &str) -> Error {
+    async fn interruption(&self, method: &str) -> Error {
         let cancelled = async {
             match &self.cancel {
                 Some(token) => token.cancelled().await,
@@ -74,12 +90,12 @@ impl<'a, T: 'a> Call<'a, T> {
     }
 
     pub(crate) fn of<R: Wire + Send>(
-        session: &'a Arc<Session>,
+        runtime: &'a Arc<Runtime>,
         operation: &'static Operation<R>,
         params: Params,
         convert: fn(R) -> T,
     ) -> Self {
-        Self::new(move |options| async move { session.invoke(operation, &params, &options).await.map(convert) })
+        Self::new(move |options| async move { runtime.invoke(operation, &params, &options).await.map(convert) })
     }
 
     call_settings!('a);

@@ -157,7 +157,7 @@ impl Callbacks {
     async fn run(self) {
         while let Some(job) = self.next_job() {
             if let Err(panic) = AssertUnwindSafe(job).catch_unwind().await {
-                self.warning(describe(&*panic)).await;
+                self.warning(messages::callback_failed(describe(&*panic))).await;
             }
         }
     }
@@ -177,13 +177,13 @@ impl Callbacks {
             let Some(callback) = callback else { return log::warn!("{text}") };
             // Reporting this to the same callback would loop.
             if let Err(panic) = AssertUnwindSafe(callback.call(text)).catch_unwind().await {
-                log::warn!("{}", describe(&*panic));
+                log::warn!("{}", messages::callback_failed(describe(&*panic)));
             }
         })
     }
 }
 
-fn describe(panic: &(dyn Any + Send)) -> String {
+pub(crate) fn describe(panic: &(dyn Any + Send)) -> &str {
     let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-    messages::callback_failed(text.unwrap_or("panic"))
+    text.unwrap_or("panic")
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::{ExitStatus, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
@@ -105,10 +105,12 @@ impl Child {
 
     /// How it ended, in words.
     pub fn status(&mut self) -> String {
-        let status = self.handle.try_wait().ok().flatten();
-        let describe =
-            |status: ExitStatus| status.code().map_or(status.to_string(), |code| format!("exit status {code}"));
-        status.map_or("it closed its output".to_owned(), describe)
+        let Ok(Some(status)) = self.handle.try_wait() else { return messages::output_closed() };
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return messages::exit_signal(signal);
+        }
+        status.code().map_or_else(messages::output_closed, messages::exit_status)
     }
 }
 

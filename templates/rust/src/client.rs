@@ -1,14 +1,23 @@
 //! The client, apart from the methods that are generated.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::pin::pin;
 use std::sync::Arc;
 
-use crate::generated::operations;
+use serde::Serialize;
+
 use crate::generated::options::Settings;
+use crate::generated::{messages, operations};
+use crate::operation::Route;
 use crate::paging::Collector;
 use crate::params::Params;
+use crate::result::decode;
+use crate::runtime::Runtime;
 use crate::session::Session;
-use crate::types::{Catalog, DiscoverResult, Era, LoggingLevel, Server};
+use crate::types::{
+    CallToolResult, Catalog, DetailedTask, DiscoverResult, Era, Json, LoggingLevel, Root, Server, ToolStart,
+};
 use crate::{Call, Endpoint, Result};
 
 /// A connection to one server, in whichever era it speaks. Any number of calls may be in flight.
@@ -18,11 +27,11 @@ use crate::{Call, Endpoint, Result};
 pub struct Client(Arc<Owner>);
 
 /// Background tasks share the session too, so its own count cannot tell when the user has let go.
-struct Owner(Arc<Session>);
+struct Owner(Arc<Runtime>);
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        self.0.abandon();
+        self.0.session.abandon();
     }
 }
 
@@ -41,11 +50,15 @@ impl ClientBuilder {
 
     async fn open(self, endpoint: Endpoint) -> Result<Client> {
         self.settings.check()?;
-        let client = Client(Arc::new(Owner(Session::new(self.settings, endpoint)?)));
+        if self.settings.sampling {
+            return Err(messages::sampling_option());
+        }
+        let client = Client(Arc::new(Owner(Runtime::new(self.settings, endpoint)?)));
         if let Err(error) = client.session().link().await {
             client.close().await;
             return Err(error);
         }
+        client.runtime().start_subscriptions().await;
         Ok(client)
     }
 }
@@ -56,7 +69,7 @@ impl Client {
         ClientBuilder::default()
     }
 
-    /// Connects to a URL or a command with the default settings.
+    /// Connects to a URL, a command or a transport with the default settings.
     pub async fn connect(endpoint: impl Into<Endpoint>) -> Result<Self> {
         Self::builder().connect(endpoint).await
     }
@@ -76,7 +89,7 @@ impl Client {
     /// Asks a modern server to describe itself. Returns `None` for a legacy one.
     pub fn discover(&self) -> Call<'_, Option<DiscoverResult>> {
         match self.era() {
-            Era::Modern => Call::of(self.session(), &operations::DISCOVER, Params::default(), Some),
+            Era::Modern => Call::of(self.runtime(), &operations::DISCOVER, Params::default(), Some),
             Era::Legacy => Call::new(|_| async { Ok(None) }),
         }
     }
@@ -85,14 +98,78 @@ impl Client {
     pub fn inspect_catalog(&self) -> Call<'_, Catalog> {
         Call::new(move |options| async move {
             let mut catalog = operations::empty_catalog();
-            operations::fill_catalog(&mut catalog, Collector { session: self.session(), options }).await?;
+            operations::fill_catalog(&mut catalog, Collector { runtime: self.runtime(), options }).await?;
             Ok(catalog)
         })
     }
 
     /// Sets the lowest level of log entry that the server should send from now on.
     pub fn set_log_level(&self, level: LoggingLevel) -> Call<'_, ()> {
-        Call::new(move |options| async move { self.session().set_log_level(level, &options).await })
+        Call::new(move |options| async move {
+            let method = operations::SET_LEVEL.route.method;
+            options.guard(method, pin!(self.session().set_log_level(level, &options))).await
+        })
+    }
+
+    /// Like [`call_tool`](Self::call_tool), but if the call becomes a task, this returns it instead of waiting.
+    pub fn start_tool(&self, name: &str, arguments: &impl Serialize) -> Call<'_, ToolStart> {
+        let mut params = Params::default();
+        params.mirror(name);
+        params.text("name", name);
+        params.optional_object("arguments", arguments);
+        Call::new(move |options| self.runtime().start_tool(params, options))
+    }
+
+    /// The state of a task. Any client of the same server and user can ask, given the id.
+    pub fn get_task(&self, task_id: &str) -> Call<'_, DetailedTask> {
+        let (task_id, method) = (task_id.to_owned(), operations::POLL_TASK.route.method);
+        Call::new(move |options| async move {
+            let (task, _) =
+                options.guard(method, pin!(self.runtime().poll_task(&task_id, &options.follow_up()))).await?;
+            Ok(task)
+        })
+    }
+
+    /// Waits for a task's result, and answers its requests for input. Cancelling the wait leaves the task running.
+    pub fn wait_for_task(&self, task_id: &str) -> Call<'_, CallToolResult> {
+        let (task_id, method) = (task_id.to_owned(), operations::POLL_TASK.route.method);
+        Call::new(move |options| async move {
+            let outcome = options.guard(method, pin!(self.runtime().wait_for_task(&task_id, None, &options))).await;
+            outcome.map_err(|error| error.with_task(Some(task_id)))
+        })
+    }
+
+    /// Has `on_resource_updated` run when the resource changes. It returns once the server has agreed.
+    ///
+    /// The request is shared with other subscriptions, so of a call's settings only `cancel_on` and `deadline` apply.
+    pub fn subscribe(&self, uri: &str) -> Call<'_, ()> {
+        let uri = uri.to_owned();
+        Call::new(move |options| async move { options.guard("subscribe", pin!(self.runtime().subscribe(&uri))).await })
+    }
+
+    /// Undoes one [`subscribe`](Self::subscribe). The subscription ends when each has been undone.
+    pub fn unsubscribe(&self, uri: &str) -> Call<'_, ()> {
+        let uri = uri.to_owned();
+        Call::new(
+            move |options| async move { options.guard("unsubscribe", pin!(self.runtime().unsubscribe(&uri))).await },
+        )
+    }
+
+    /// Replaces the `roots` option, and tells a legacy server.
+    pub async fn set_roots(&self, roots: Vec<Root>) -> Result<()> {
+        self.session().set_roots(roots).await
+    }
+
+    /// Sends a method that the spec lacks, and returns its result as it came. It is never repeated if it may have run.
+    pub fn request(&self, method: &str, params: &impl Serialize) -> Call<'_, Json> {
+        let (method, params) = (method.to_owned(), split_meta(params));
+        Call::new(move |mut options| async move {
+            let route = Route::custom(&method)?;
+            let (params, mut meta) = params.map_err(|cause| messages::bad_params(&method, cause))?;
+            meta.append(&mut options.meta);
+            options.meta = meta;
+            decode(&method, &options.guard(&method, pin!(self.session().exchange(&route, &params, &options))).await?)
+        })
     }
 
     /// Fails the calls in flight, and ends the session or the child process. Calling it again does nothing.
@@ -100,9 +177,20 @@ impl Client {
         self.session().close().await;
     }
 
-    pub(crate) fn session(&self) -> &Arc<Session> {
+    pub(crate) fn runtime(&self) -> &Arc<Runtime> {
         &self.0.0
     }
+
+    fn session(&self) -> &Arc<Session> {
+        &self.runtime().session
+    }
+}
+
+/// The client adds to a request's `_meta`, so that is kept apart from the other members.
+fn split_meta(params: &impl Serialize) -> serde_json::Result<(Params, BTreeMap<String, Json>)> {
+    let mut members = Json::new(params)?.parse::<Option<BTreeMap<String, Json>>>()?.unwrap_or_default();
+    let meta = members.remove("_meta").map_or(Ok(None), |meta| meta.parse())?;
+    Ok((Params::of(&members), meta.unwrap_or_default()))
 }
 
 impl fmt::Debug for Client {

@@ -7,8 +7,8 @@ use crate::generated::constants::{
     LEGACY_VERSION, LEGACY_VERSIONS, MODERN_VERSION, SDK_NAME, SDK_VERSION, notifications,
 };
 use crate::generated::decisions::{
-    ErrorCode, HandshakeAction, HandshakeFacts, HandshakeProbe, HandshakeReply, ProbeAction, ProbeFacts, ProbeOverlap,
-    ProbeReply, RetryLoss, classify_error_code, decide_handshake, decide_probe,
+    ErrorCode, HandshakeAction, HandshakeFacts, HandshakeProbe, HandshakeReply, PostStatus, ProbeAction, ProbeFacts,
+    ProbeOverlap, ProbeReply, RetryLoss, classify_error_code, classify_post_status, decide_handshake, decide_probe,
 };
 use crate::generated::options::timeouts;
 use crate::generated::{messages, operations};
@@ -17,12 +17,12 @@ use crate::operation::{Operation, Timeout};
 use crate::params::Params;
 use crate::read::Wire;
 use crate::result::read_result;
-use crate::rpc::{Attempt, Handshake, Rpc};
+use crate::rpc::{Attempt, Handshake, Role, Rpc};
 use crate::types::{
-    ClientCapabilities, DiscoverResult, Era, EraChoice, Implementation, InitializeRequestParams, InitializeResult,
-    Server, UnsupportedVersionData,
+    DiscoverResult, Era, EraChoice, Implementation, InitializeRequestParams, InitializeResult, Server,
+    UnsupportedVersionData,
 };
-use crate::{CallOptions, Error, ErrorKind, Result};
+use crate::{CallOptions, Error, ErrorKind, HttpDetails, Result};
 
 enum Step {
     Probe { modern_only: bool },
@@ -32,7 +32,7 @@ enum Step {
 
 /// `remembered` is the era of the previous connection to this endpoint.
 pub(crate) async fn connect(rpc: &Arc<Rpc>, remembered: Option<Era>) -> Result<(Arc<Link>, Server)> {
-    rpc.transport.open(rpc).await?;
+    rpc.carrier.open(rpc).await?;
     let mut step = if rpc.settings.era == EraChoice::Legacy || remembered == Some(Era::Legacy) {
         Step::Initialize { probe: HandshakeProbe::Skipped, probe_error: None }
     } else {
@@ -48,11 +48,11 @@ pub(crate) async fn connect(rpc: &Arc<Rpc>, remembered: Option<Era>) -> Result<(
 }
 
 async fn probe(rpc: &Arc<Rpc>, modern_only: bool) -> Result<Step> {
-    let is_http = rpc.transport.is_http();
-    let link = Link::modern(client_info(rpc), ClientCapabilities::default());
+    let is_http = rpc.carrier.is_http();
+    let link = Link::modern(client_info(rpc), rpc.input.capabilities(true));
     let timeout = match (modern_only, is_http) {
         // With no fallback to turn to, a slow server gets the usual time.
-        (true, _) => operations::DISCOVER.timeout,
+        (true, _) => operations::DISCOVER.route.timeout,
         (false, true) => timeouts::HTTP_PROBE_TIMEOUT,
         (false, false) => timeouts::STDIO_PROBE_TIMEOUT,
     };
@@ -71,7 +71,7 @@ async fn probe(rpc: &Arc<Rpc>, modern_only: bool) -> Result<Step> {
         (ProbeAction::UseModern, outcome) => Ok(Step::Done(link, Box::new(modern_server(outcome.ok())))),
         (ProbeAction::Initialize, outcome) => Ok(fall_back(outcome.err())),
         (ProbeAction::RestartAndInitialize, outcome) => {
-            rpc.transport.open(rpc).await?;
+            rpc.carrier.open(rpc).await?;
             Ok(fall_back(outcome.err()))
         }
         (ProbeAction::FailNotModern, Err(error)) => Err(messages::not_modern(&error).with_details_of(error)),
@@ -87,23 +87,28 @@ async fn probe(rpc: &Arc<Rpc>, modern_only: bool) -> Result<Step> {
 async fn initialize(rpc: &Arc<Rpc>, probe: HandshakeProbe, probe_error: Option<Error>) -> Result<Step> {
     let link = Link::legacy();
     let operation = &operations::INITIALIZE;
-    let params = InitializeRequestParams::new(LEGACY_VERSION, ClientCapabilities::default(), client_info(rpc));
-    let outcome = send(rpc, operation, &Params::of(&params), &link, Handshake::Initialize, operation.timeout).await;
+    let params = InitializeRequestParams::new(LEGACY_VERSION, rpc.input.capabilities(false), client_info(rpc));
+    let outcome =
+        send(rpc, operation, &Params::of(&params), &link, Handshake::Initialize, operation.route.timeout).await;
     let outcome = outcome.map_err(|failure| failure.error);
 
     let legacy_only = rpc.settings.era == EraChoice::Legacy;
     match (decide_handshake(HandshakeFacts { reply: handshake_reply(&outcome), probe, legacy_only }), outcome) {
         (HandshakeAction::UseLegacy, Ok(result)) => {
             link.version.get_or_init(|| result.protocol_version.clone());
-            rpc.notify(&link, notifications::INITIALIZED, None).await;
+            rpc.notify(&link, notifications::INITIALIZED, None, &[]).await;
             Ok(Step::Done(link, Box::new(legacy_server(result))))
         }
+        (HandshakeAction::FallBackToSse, Err(error)) => match rpc.carrier.fall_back(rpc).await {
+            Ok(true) => Ok(Step::Initialize { probe, probe_error }),
+            Err(refusal) if refusal.kind() == ErrorKind::Blocked => Err(refusal),
+            // If the URL is no event stream either, the POST's failure says more.
+            _ => Err(error),
+        },
         (HandshakeAction::ProbeAgain, _) => Ok(Step::Probe { modern_only: true }),
         (HandshakeAction::ReportProbe, Err(error)) => Err(probe_error.unwrap_or(error)),
         // What is left to report is the reply itself: a foreign version, or an error.
-        (HandshakeAction::FailVersions | HandshakeAction::Report | HandshakeAction::ReportProbe, Ok(result)) => {
-            Err(messages::no_common_version(result.protocol_version, LEGACY_VERSIONS.join(", ")))
-        }
+        (_, Ok(result)) => Err(messages::no_common_version(result.protocol_version, LEGACY_VERSIONS.join(", "))),
         (HandshakeAction::Report | HandshakeAction::UseLegacy | HandshakeAction::FailVersions, Err(error)) => {
             Err(error)
         }
@@ -118,8 +123,8 @@ async fn send<R: Wire>(
     handshake: Handshake,
     Timeout(timeout_option, configured): Timeout,
 ) -> Result<R, Failure> {
-    let (method, timeout, options) = (operation.method, configured(&rpc.settings), &CallOptions::default());
-    let attempt = Attempt { link, method, params, timeout, timeout_option, options, handshake: Some(handshake) };
+    let (method, timeout, options) = (operation.route.method, configured(&rpc.settings), &CallOptions::default());
+    let attempt = Attempt { link, method, params, timeout, timeout_option, options, role: Role::Handshake(handshake) };
     Ok(read_result(operation, &rpc.request(attempt).await?, &rpc.callbacks)?)
 }
 
@@ -166,12 +171,14 @@ fn handshake_probe(reply: ProbeReply) -> HandshakeProbe {
 }
 
 fn handshake_reply(outcome: &Result<InitializeResult>) -> HandshakeReply {
+    let is_no_endpoint = |http: &HttpDetails| classify_post_status(http.status.into()) == PostStatus::NoEndpoint;
     let wants_modern = |error| supported_versions(error).is_some_and(|list| overlap(&list) == ProbeOverlap::Modern);
     match outcome {
         Ok(result) if LEGACY_VERSIONS.contains(&result.protocol_version.as_str()) => HandshakeReply::Accepted,
         Ok(_) => HandshakeReply::ForeignVersion,
         Err(error) if wants_modern(error) => HandshakeReply::WantsModern,
         Err(error) if error.kind() == ErrorKind::Rpc => HandshakeReply::Refused,
+        Err(error) if error.http().is_some_and(is_no_endpoint) => HandshakeReply::NoEndpoint,
         Err(_) => HandshakeReply::Other,
     }
 }

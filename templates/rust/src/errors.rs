@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use crate::ErrorKind;
 use crate::generated::decisions::RetryLoss;
-use crate::types::{Json, RpcError};
+use crate::types::{CallToolResult, Json, RpcError};
 
 /// The outcome of anything that a client does.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Any error of yours, from a handler, a transport or an HTTP client.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Every failure of the client. [`kind`](Self::kind) says which, and the message names the cause.
 #[derive(Clone)]
@@ -21,6 +24,8 @@ struct Parts {
     message: String,
     rpc: Option<RpcError>,
     http: Option<HttpDetails>,
+    task_id: Option<String>,
+    result: Option<CallToolResult>,
 }
 
 /// The HTTP reply behind a failure, without any secret.
@@ -37,7 +42,7 @@ pub struct HttpDetails {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Parts { kind, message, rpc: None, http: None }))
+        Self(Box::new(Parts { kind, message, rpc: None, http: None, task_id: None, result: None }))
     }
 
     /// Why the call failed.
@@ -60,8 +65,28 @@ impl Error {
         self.0.http.as_ref()
     }
 
-    pub(crate) fn with_rpc(mut self, rpc: RpcError) -> Self {
-        self.0.rpc = Some(rpc);
+    /// The task that was being waited for. It may still be running.
+    pub fn task_id(&self) -> Option<&str> {
+        self.0.task_id.as_deref()
+    }
+
+    /// The tool's result, if its output schema is the cause.
+    pub fn result(&self) -> Option<&CallToolResult> {
+        self.0.result.as_ref()
+    }
+
+    pub(crate) fn with_task(mut self, task_id: Option<String>) -> Self {
+        self.0.task_id = task_id;
+        self
+    }
+
+    pub(crate) fn with_result(mut self, result: CallToolResult) -> Self {
+        self.0.result = Some(result);
+        self
+    }
+
+    pub(crate) fn with_rpc(mut self, rpc: impl Into<Option<RpcError>>) -> Self {
+        self.0.rpc = rpc.into();
         self
     }
 
@@ -84,9 +109,10 @@ impl fmt::Display for Error {
 
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts { kind, message, rpc, http } = &*self.0;
+        let Parts { kind, message, rpc, http, task_id, result } = &*self.0;
         let mut shown = formatter.debug_struct("Error");
-        shown.field("kind", kind).field("message", message).field("rpc", rpc).field("http", http).finish()
+        shown.field("kind", kind).field("message", message).field("rpc", rpc).field("http", http);
+        shown.field("task_id", task_id).field("result", result).finish()
     }
 }
 

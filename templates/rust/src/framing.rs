@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::mem::take;
+use std::time::Duration;
 
 use memchr::{memchr, memchr2};
 
@@ -70,6 +71,16 @@ fn emit(raw: &[u8], mut on_line: impl FnMut(&str)) {
     }
 }
 
+/// Where a stream of events can be resumed, and how long the server wants the client to wait first.
+#[derive(Default)]
+pub(crate) struct EventPosition {
+    pub last_event_id: Vec<u8>,
+    pub retry: Option<Duration>,
+}
+
+/// The type of an event that has no other.
+pub(crate) const MESSAGE_EVENT: &[u8] = b"message";
+
 /// Server-sent events, as the HTML standard defines them.
 #[derive(Default)]
 pub(crate) struct EventParser {
@@ -79,7 +90,9 @@ pub(crate) struct EventParser {
     data: Vec<u8>,
     /// The size of those lines as they came.
     data_bytes: usize,
-    is_other_type: bool,
+    other_type: Option<Vec<u8>>,
+    id: Option<Vec<u8>>,
+    pub position: EventPosition,
     after_cr: bool,
     has_begun: bool,
 }
@@ -89,7 +102,8 @@ impl EventParser {
         Self { limit, ..Self::default() }
     }
 
-    pub fn feed(&mut self, mut chunk: &[u8], mut on_message: impl FnMut(&str)) -> Result<(), TooLarge> {
+    /// `on_event` gets the type and the data.
+    pub fn feed(&mut self, mut chunk: &[u8], mut on_event: impl FnMut(&[u8], &str)) -> Result<(), TooLarge> {
         loop {
             if !chunk.is_empty() && take(&mut self.after_cr) {
                 chunk = chunk.strip_prefix(b"\n").unwrap_or(chunk);
@@ -98,7 +112,7 @@ impl EventParser {
             check(self.data_bytes + self.pending.len() + end.unwrap_or(chunk.len()), self.limit)?;
             let Some(end) = end else { break };
             let line = complete(&mut self.pending, &chunk[..end]);
-            self.read_line(&line, &mut on_message);
+            self.read_line(&line, &mut on_event);
             self.after_cr = chunk[end] == b'\r';
             chunk = &chunk[end + 1..];
         }
@@ -106,16 +120,20 @@ impl EventParser {
         Ok(())
     }
 
-    fn read_line(&mut self, raw: &[u8], on_message: impl FnMut(&str)) {
+    fn read_line(&mut self, raw: &[u8], on_event: impl FnMut(&[u8], &str)) {
         let line = if self.has_begun { raw } else { without_byte_order_mark(raw) };
         self.has_begun = true;
         if line.is_empty() {
-            return self.dispatch(on_message);
+            return self.dispatch(on_event);
         }
         let (field, value) = memchr(b':', line).map_or((line, &[][..]), |colon| (&line[..colon], &line[colon + 1..]));
         let value = value.strip_prefix(b" ").unwrap_or(value);
         match field {
-            b"event" => self.is_other_type = !matches!(value, b"" | b"message"),
+            b"event" => self.other_type = (!matches!(value, b"" | MESSAGE_EVENT)).then(|| value.to_vec()),
+            b"id" if !value.contains(&0) => self.id = Some(value.to_vec()),
+            b"retry" if value.iter().all(u8::is_ascii_digit) => {
+                self.position.retry = text_of(value).parse().map(Duration::from_millis).ok().or(self.position.retry);
+            }
             b"data" => {
                 self.data.reserve(value.len() + 1);
                 self.data.extend(value);
@@ -126,12 +144,16 @@ impl EventParser {
         }
     }
 
-    fn dispatch(&mut self, mut on_message: impl FnMut(&str)) {
+    fn dispatch(&mut self, mut on_event: impl FnMut(&[u8], &str)) {
         let mut data = take(&mut self.data);
         data.pop();
         self.data_bytes = 0;
-        if !take(&mut self.is_other_type) && !data.is_empty() {
-            on_message(&String::from_utf8_lossy(&data));
+        if let Some(id) = self.id.take() {
+            self.position.last_event_id = id;
+        }
+        let other_type = self.other_type.take();
+        if !data.is_empty() {
+            on_event(other_type.as_deref().unwrap_or(MESSAGE_EVENT), &String::from_utf8_lossy(&data));
         }
     }
 }

@@ -5,14 +5,17 @@ use std::net::IpAddr;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use hyper::header::{HeaderName, HeaderValue};
+use hyper::header::{HOST, HeaderName, HeaderValue};
 use hyper::http::uri::Scheme;
 use hyper::{HeaderMap, Uri};
 
-use crate::Result;
-use crate::generated::constants::{CREDENTIAL_HEADERS, ENCODED_PREFIX, ENCODED_SUFFIX, REDACTED, RESERVED_HEADERS};
+use crate::generated::constants::{
+    CREDENTIAL_HEADERS, ENCODED_PREFIX, ENCODED_SUFFIX, PARAM_HEADER_PREFIX, RESERVED_HEADERS,
+};
 use crate::generated::decisions::{CredentialsAction, CredentialsFacts, decide_credentials};
 use crate::generated::messages;
+use crate::generated::options::Settings;
+use crate::{Result, secrets};
 
 /// A value from the body as a header: itself if that is safe, or else in base64.
 pub(crate) fn encode_header_value(value: &str) -> Cow<'_, str> {
@@ -58,11 +61,25 @@ pub(crate) fn parse_endpoint(endpoint: &str) -> Result<Uri> {
     Ok(url)
 }
 
-pub(crate) fn may_carry_credentials(url: &Uri, allowed: bool) -> bool {
+pub(crate) fn is_loopback(url: &Uri) -> bool {
     let host = url.host().unwrap_or_default();
     let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    let loopback = host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback());
-    decide_credentials(CredentialsFacts { encrypted: is_encrypted(url), loopback, allowed }) == CredentialsAction::Send
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
+}
+
+pub(crate) fn may_carry_credentials(url: &Uri, allowed: bool) -> bool {
+    let facts = CredentialsFacts { encrypted: is_encrypted(url), loopback: is_loopback(url), allowed };
+    decide_credentials(facts) == CredentialsAction::Send
+}
+
+/// The headers of every request. Given here, the host is not formatted again for each.
+pub(crate) fn client_headers(url: &Uri, settings: &Settings) -> Result<Vec<(HeaderName, HeaderValue)>> {
+    let host = url.authority().and_then(|host| host.as_str().parse().ok()).ok_or_else(messages::bad_url)?;
+    let mut headers = vec![(HOST, host)];
+    for (name, value) in &settings.headers {
+        headers.push(check_header(name, value, url, settings.allow_insecure_credentials)?);
+    }
+    Ok(headers)
 }
 
 /// Checks a user's header.
@@ -72,7 +89,7 @@ pub(crate) fn check_header(given: &str, value: &str, url: &Uri, allowed: bool) -
     else {
         return Err(messages::bad_header(given));
     };
-    if RESERVED_HEADERS.contains(&name.as_str()) {
+    if RESERVED_HEADERS.contains(&name.as_str()) || name.as_str().starts_with(PARAM_HEADER_PREFIX) {
         return Err(messages::reserved_header(given));
     }
     checked.set_sensitive(CREDENTIAL_HEADERS.contains(&name.as_str()));
@@ -82,8 +99,7 @@ pub(crate) fn check_header(given: &str, value: &str, url: &Uri, allowed: bool) -
     Ok((name, checked))
 }
 
-/// Takes the secrets of a request out of text that a server wrote. A secret is a credential header's last word.
+/// Takes the secrets of a request out of text that a server wrote.
 pub(crate) fn redact(text: &str, sent: &HeaderMap) -> String {
-    let secret = |name: &&str| sent.get(*name)?.to_str().ok()?.split_whitespace().next_back();
-    CREDENTIAL_HEADERS.iter().filter_map(secret).fold(text.to_owned(), |rest, secret| rest.replace(secret, REDACTED))
+    secrets::redact(text, sent.iter().filter_map(|(name, value)| Some((name.as_str(), value.to_str().ok()?))))
 }

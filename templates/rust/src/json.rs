@@ -167,6 +167,16 @@ pub(crate) fn member<'a>(object: &'a str, wanted: &str) -> Option<&'a RawValue> 
     found
 }
 
+/// The text of the member at the end of a path of keys.
+pub(crate) fn member_at<'a>(object: &'a str, path: &[impl AsRef<str>]) -> Option<&'a str> {
+    path.iter().try_fold(object, |owner, key| member(owner, key.as_ref()).map(RawValue::get))
+}
+
+/// A member that is a string.
+pub(crate) fn text_member(object: &str, key: &str) -> Option<String> {
+    crate::read::parse(member(object, key)?.get()).ok()
+}
+
 /// Raw JSON may hold line breaks. They can only be white space there, and on stdio they would end the message.
 pub(crate) fn remove_line_breaks(json: &mut [u8]) {
     let mut start = 0;

@@ -318,6 +318,12 @@ macro_rules! call_settings {
             self
         }
 
+        /// Asks the server even if the cache has a fresh result.
+        pub fn refresh(mut self) -> Self {
+            self.options_mut().refresh = true;
+            self
+        }
+
         /// Adds a member to the request's `_meta`.
         pub fn meta(mut self, key: impl Into<String>, value: impl Into<$crate::types::Json>) -> Self {
             self.options_mut().meta.insert(key.into(), value.into());

@@ -13,7 +13,7 @@ use crate::generated::messages;
 use crate::operation::List;
 use crate::params::Params;
 use crate::read::Wire;
-use crate::session::Session;
+use crate::runtime::Runtime;
 use crate::{CallOptions, Error, Result, rpc_code};
 
 type Start<'a, T> = Box<dyn FnOnce(CallOptions<'a>) -> BoxStream<'a, Result<T>> + Send + 'a>;
@@ -29,9 +29,9 @@ pub struct Items<'a, T> {
 }
 
 impl<'a, T: Send + 'a> Items<'a, T> {
-    pub(crate) fn of<Page: Wire + Send>(session: &'a Arc<Session>, list: List<Page, T>, params: Params) -> Self {
+    pub(crate) fn of<Page: Wire + Send>(runtime: &'a Arc<Runtime>, list: List<Page, T>, params: Params) -> Self {
         let start = move |options| {
-            let pager = Pager { session, list, params, options, cursor: None, seen: HashSet::new(), pages: 0 };
+            let pager = Pager { runtime, list, params, options, cursor: None, seen: HashSet::new(), pages: 0 };
             stream::try_unfold(pager, Pager::next_page)
                 .map_ok(|items| stream::iter(items).map(Ok))
                 .try_flatten()
@@ -64,7 +64,7 @@ impl<T> Stream for Items<'_, T> {
 }
 
 struct Pager<'a, Page: 'static, T> {
-    session: &'a Arc<Session>,
+    runtime: &'a Arc<Runtime>,
     list: List<Page, T>,
     params: Params,
     options: CallOptions<'a>,
@@ -73,14 +73,14 @@ struct Pager<'a, Page: 'static, T> {
     pages: usize,
 }
 
-impl<Page: Wire, T> Pager<'_, Page, T> {
+impl<Page: Wire + Send, T> Pager<'_, Page, T> {
     async fn next_page(mut self) -> Result<Option<(Vec<T>, Self)>> {
         if self.pages > 0 && !self.goes_on()? {
             return Ok(None);
         }
         let mut params = self.params.clone();
         params.text("cursor", self.cursor.as_deref());
-        let page = self.session.invoke(self.list.operation, &params, &self.options).await?;
+        let page = self.runtime.invoke(self.list.operation, &params, &self.options).await?;
         let (items, cursor) = (self.list.split)(page);
         self.seen.extend(std::mem::replace(&mut self.cursor, cursor));
         self.pages += 1;
@@ -88,8 +88,8 @@ impl<Page: Wire, T> Pager<'_, Page, T> {
     }
 
     fn goes_on(&self) -> Result<bool, Error> {
-        let method = self.list.operation.method;
-        let max_pages = self.session.settings().max_pages;
+        let method = self.list.operation.route.method;
+        let max_pages = self.runtime.session.settings().max_pages;
         let seen = self.cursor.as_ref().is_some_and(|cursor| self.seen.contains(cursor));
         match decide_page(PageFacts { has_cursor: self.cursor.is_some(), seen, pages_left: self.pages < max_pages }) {
             PageAction::Stop => Ok(false),
@@ -102,16 +102,16 @@ impl<Page: Wire, T> Pager<'_, Page, T> {
 
 /// Fetches whole lists for a catalog.
 pub(crate) struct Collector<'a> {
-    pub session: &'a Arc<Session>,
+    pub runtime: &'a Arc<Runtime>,
     pub options: CallOptions<'a>,
 }
 
 impl Collector<'_> {
     pub async fn fill<Page: Wire + Send, T: Send>(&self, all: &mut Vec<T>, list: List<Page, T>) -> Result<()> {
-        if !self.session.offers(list.operation) {
+        if !self.runtime.session.offers(list.operation) {
             return Ok(());
         }
-        let mut items = Items::of(self.session, list, Params::default()).options(self.options.clone());
+        let mut items = Items::of(self.runtime, list, Params::default()).options(self.options.clone());
         while let Some(item) = items.next().await {
             match item {
                 Ok(item) => all.push(item),

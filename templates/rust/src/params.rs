@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use crate::json::not_an_object;
+use crate::json::{Json, not_an_object};
 use crate::read::{Pairs, Wire, Written};
 
 #[derive(Clone, Default)]
@@ -12,6 +12,8 @@ pub(crate) struct Params {
     members: Vec<u8>,
     /// What the name header mirrors.
     pub name: Option<String>,
+    /// The headers that mirror a tool's arguments.
+    pub mirrored: Vec<(String, String)>,
     /// The first failure, which the call reports when it is awaited.
     failure: Option<String>,
 }
@@ -28,6 +30,12 @@ impl Params {
 
     pub fn members(&self) -> Result<&[u8], &str> {
         self.failure.as_deref().map_or(Ok(&self.members), Err)
+    }
+
+    /// A member that has been written.
+    pub fn get(&self, key: &str) -> Option<Json> {
+        let object = [b"{", self.members.strip_suffix(b",")?, b"}"].concat();
+        serde_json::from_slice::<Json>(&object).ok()?.get(key)
     }
 
     pub fn mirror<'a>(&mut self, name: impl Into<Option<&'a str>>) {

@@ -8,10 +8,10 @@ use std::marker::PhantomData;
 use serde::de::{self, Error as _, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::json::{Json, JsonObject, member};
+use crate::json::{Json, JsonObject, member_at};
 
 /// Up to here, a double holds every integer exactly.
-const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+pub(crate) const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// A field's type. It stands in for serde's own traits, which refuse what real servers send, such as `12.0` for 12.
 pub(crate) trait Wire: Sized {
@@ -230,6 +230,6 @@ impl<K: Serialize, V: Serialize> Serialize for Pairs<'_, K, V> {
 
 /// Whether the member at `path` exists, is not null, and is among `values` when there are any.
 pub(crate) fn holds(object: &JsonObject, path: &[&str], values: &[&str]) -> bool {
-    let found = path.iter().try_fold(object.text(), |owner, key| member(owner, key).map(|raw| raw.get()));
+    let found = member_at(object.text(), path);
     found.is_some_and(|raw| values.is_empty() || parse::<String>(raw).is_ok_and(|text| values.contains(&&*text)))
 }

@@ -1,79 +1,97 @@
 //! Reads HTTP replies as MCP messages or as failures.
 
+use std::mem::take;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use http_body_util::BodyExt;
-use hyper::Response;
-use hyper::body::{Bytes, Incoming};
+use hyper::Method;
+use hyper::body::Bytes;
 use hyper::header::{CONTENT_TYPE, HeaderName, RETRY_AFTER};
 
 use crate::HttpDetails;
 use crate::errors::Failure;
 use crate::exchange::Exchange;
-use crate::framing::{EventParser, TooLarge, text_of};
-use crate::generated::constants::{CREDENTIAL_HEADERS, ERROR_BODY_BYTES, EVENTS_MEDIA_TYPE, JSON_MEDIA_TYPE};
+use crate::framing::{EventParser, EventPosition, MESSAGE_EVENT, TooLarge, text_of};
+use crate::generated::constants::{
+    CREDENTIAL_HEADERS, ENDPOINT_EVENT, ERROR_BODY_BYTES, EVENTS_MEDIA_TYPE, JSON_MEDIA_TYPE,
+};
 use crate::generated::decisions::{
     HttpReplyAction, HttpReplyFacts, HttpReplyMedia, RetryLoss, classify_http_status, decide_http_reply,
 };
 use crate::generated::messages;
 use crate::headers::{display_url, redact};
 use crate::http::SESSION_HEADER;
-use crate::json::member;
-use crate::link::Link;
+use crate::http_client::Response;
+use crate::json::{member, text_member};
 use crate::read;
 use crate::rpc::Rpc;
 
-/// Sends a request, and settles it one way or another. `opens` is the link that gets the reply's session id.
-pub(crate) async fn read_reply(rpc: Arc<Rpc>, id: i64, mut exchange: Exchange, opens: Option<Arc<Link>>) {
+/// What the reader of a stream that belongs to no request is told.
+pub(crate) enum Sign<'a> {
+    /// The reply is an event stream.
+    Open,
+    /// An HTTP+SSE server says where to post.
+    Endpoint(&'a str),
+}
+
+/// Reads a GET stream, and returns why it ended.
+pub(crate) async fn read_stream(
+    rpc: &Arc<Rpc>,
+    mut exchange: Exchange,
+    position: &mut EventPosition,
+    on_sign: &(dyn Fn(Sign<'_>) + Sync),
+) -> Failure {
     let outcome = async {
         let response = exchange.send().await?;
-        if let (Some(link), Some(session_id)) = (opens, session_id(&response)) {
-            link.session_id.get_or_init(|| session_id.to_vec());
-        }
-        Reply { rpc: &rpc, exchange: &exchange, response }.read(id).await
-    }
-    .await;
-    let no_response = || Failure::lost(RetryLoss::Broken, messages::no_response(display_url(&exchange.url)));
-    rpc.settle(id, |_| Err(outcome.err().unwrap_or_else(no_response)));
+        Reply::new(rpc, &exchange, response, None).read(position, on_sign).await
+    };
+    outcome.await.err().unwrap_or_else(|| no_response(&exchange))
 }
 
-/// Reads the reply to anything else. No call depends on it, so only messages on an event stream count.
-pub(crate) async fn read_side_reply(rpc: &Arc<Rpc>, exchange: &Exchange, response: Response<Incoming>) {
-    let mut reply = Reply { rpc, exchange, response };
-    if reply.action() == HttpReplyAction::ReadEvents {
-        _ = reply.read_events(None).await;
-    } else {
-        _ = reply.read_body().await;
-    }
+pub(crate) fn no_response(exchange: &Exchange) -> Failure {
+    Failure::lost(RetryLoss::Broken, messages::no_response(display_url(&exchange.url)))
 }
 
-fn session_id(response: &Response<Incoming>) -> Option<&[u8]> {
-    Some(response.headers().get(SESSION_HEADER)?.as_bytes())
-}
-
-struct Reply<'a> {
+pub(crate) struct Reply<'a> {
     rpc: &'a Arc<Rpc>,
     exchange: &'a Exchange,
-    response: Response<Incoming>,
+    response: Response,
+    /// The request that it answers.
+    owner: Option<i64>,
 }
 
-impl Reply<'_> {
-    async fn read(mut self, id: i64) -> Result<(), Failure> {
+impl<'a> Reply<'a> {
+    pub fn new(rpc: &'a Arc<Rpc>, exchange: &'a Exchange, response: Response, owner: Option<i64>) -> Self {
+        Self { rpc, exchange, response, owner }
+    }
+
+    pub async fn read(
+        &mut self,
+        position: &mut EventPosition,
+        on_sign: &(dyn Fn(Sign<'_>) + Sync),
+    ) -> Result<(), Failure> {
         let action = self.action();
         if action == HttpReplyAction::ReadEvents {
-            return self.read_events(Some(id)).await;
+            on_sign(Sign::Open);
+            let mut events = EventParser::new(self.rpc.settings.max_message_bytes);
+            events.position = take(position);
+            let outcome = self.read_events(&mut events, on_sign).await;
+            *position = events.position;
+            return outcome;
         }
         let body = self.read_body().await?;
         let text = text_of(&body);
         if action != HttpReplyAction::ReadJson {
-            return Err(self.refusal(id, action, &self.redact(&text)));
+            return Err(self.refusal(action, &self.redact(&text)));
         }
         if !text.is_empty()
-            && let Err(cause) = self.rpc.receive(&text, Some(id), None)
+            && let Err(cause) = self.rpc.receive(&text, self.owner, None)
         {
             let (cause, details) = (self.redact(&cause.to_string()), self.details(&self.redact(&text)));
-            self.rpc.settle(id, |method| Err(messages::malformed(method, cause).with_http(Some(details)).into()));
+            let method = text_member(&text_of(&self.exchange.body), "method");
+            let method = method.unwrap_or_else(|| self.exchange.method.to_string());
+            return Err(messages::malformed(method, cause).with_http(Some(details)).into());
         }
         Ok(())
     }
@@ -93,16 +111,25 @@ impl Reply<'_> {
     }
 
     async fn next_chunk(&mut self) -> Result<Option<Bytes>, Failure> {
-        let frame = self.response.frame().await.transpose().map_err(|error| self.exchange.broke(&error))?;
+        let frame = self.response.frame().await.transpose().map_err(|error| self.exchange.broke(&*error))?;
         Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
     }
 
-    async fn read_events(&mut self, owner: Option<i64>) -> Result<(), Failure> {
+    async fn read_events(
+        &mut self,
+        events: &mut EventParser,
+        on_sign: &(dyn Fn(Sign<'_>) + Sync),
+    ) -> Result<(), Failure> {
         let limit = self.rpc.settings.max_message_bytes;
-        let mut events = EventParser::new(limit);
         while let Some(chunk) = self.next_chunk().await? {
-            // An event that is no message does no harm to those after it.
-            let fed = events.feed(&chunk, |data| _ = self.rpc.receive(data, owner, None));
+            let fed = events.feed(&chunk, |kind, data| {
+                if kind == MESSAGE_EVENT {
+                    // An event that is no message does no harm to those after it.
+                    _ = self.rpc.receive(data, self.owner, None);
+                } else if kind == ENDPOINT_EVENT.as_bytes() {
+                    on_sign(Sign::Endpoint(data));
+                }
+            });
             fed.map_err(|TooLarge| messages::message_too_large(limit))?;
         }
         Ok(())
@@ -121,18 +148,23 @@ impl Reply<'_> {
     }
 
     /// What to report, unless the body is a JSON-RPC error, which settles the request first.
-    fn refusal(&self, id: i64, action: HttpReplyAction, text: &str) -> Failure {
+    fn refusal(&self, action: HttpReplyAction, text: &str) -> Failure {
         let details = self.details(text);
-        if matches!(action, HttpReplyAction::RpcErrorOrBroken | HttpReplyAction::RpcErrorOrStatus) && is_rpc_error(text)
-        {
-            _ = self.rpc.receive(text, Some(id), Some(&details));
+        let may_be_rpc = matches!(action, HttpReplyAction::RpcErrorOrBroken | HttpReplyAction::RpcErrorOrStatus);
+        // The refusal of a GET says nothing about the request that it resumes.
+        if may_be_rpc && self.owner.is_some() && self.exchange.method == Method::POST && is_rpc_error(text) {
+            _ = self.rpc.receive(text, self.owner, Some(&details));
         }
         let url = display_url(&self.exchange.url);
         let status_error = messages::http_status(&url, details.status, &details.body);
         let (loss, error) = match action {
-            HttpReplyAction::FailMediaType => {
-                (None, messages::wrong_media_type(url, self.header(CONTENT_TYPE).unwrap_or("no media type")))
-            }
+            HttpReplyAction::FailMediaType => (
+                None,
+                messages::wrong_media_type(
+                    url,
+                    self.header(CONTENT_TYPE).map_or_else(messages::no_media_type, str::to_owned),
+                ),
+            ),
             HttpReplyAction::FailAuth => (None, messages::unauthorized(url, details.status)),
             HttpReplyAction::LoseBroken => (Some(RetryLoss::Broken), messages::no_response(url)),
             HttpReplyAction::LoseSession => (Some(RetryLoss::SessionExpired), status_error),

@@ -1,42 +1,60 @@
 //! Turns a raw result into the operation's type.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::Result;
 use crate::callbacks::Callbacks;
 use crate::generated::decisions::{ResultAction, ResultFacts, ResultKind, classify_result_kind, decide_result};
 use crate::generated::messages;
-use crate::json::{Json, member};
-use crate::operation::{ItemCheck, Operation};
+use crate::json::{Json, text_member};
+use crate::operation::{ItemCheck, Operation, Route};
 use crate::read::{self, Wire};
+use crate::{Error, Result};
 
-pub(crate) fn read_result<R: Wire>(operation: &Operation<R>, raw: &str, callbacks: &Callbacks) -> Result<R> {
-    let Operation { method, takes_input, .. } = *operation;
+/// What a raw result turned out to be.
+pub(crate) enum Step<R> {
+    Done(R),
+    NextRound,
+    Task,
+}
+
+pub(crate) fn read_step<R: Wire>(operation: &Operation<R>, raw: &str, callbacks: &Callbacks) -> Result<Step<R>> {
+    let Operation { route: Route { method, .. }, takes_input, may_be_task, .. } = *operation;
     let decoded = read::parse::<R>(raw);
-    match (&decoded, operation.result_type) {
-        (Ok(result), Some(result_type)) => check_type(method, takes_input, result_type(result))?,
-        _ => check_type(method, takes_input, raw_result_type(raw).as_deref())?,
+    let result_type = match (&decoded, operation.result_type) {
+        (Ok(result), Some(result_type)) => result_type(result).map(Cow::from),
+        _ => text_member(raw, "resultType").map(Cow::from),
+    };
+    let kind = result_type.as_deref().map_or(ResultKind::Complete, classify_result_kind);
+    match decide_result(ResultFacts { kind, takes_input, may_be_task }) {
+        ResultAction::Deliver => {}
+        ResultAction::NextRound => return Ok(Step::NextRound),
+        ResultAction::FollowTask => return Ok(Step::Task),
+        ResultAction::FailType => return Err(unexpected_type(method, raw)),
     }
     let recovered = decoded.or_else(|error| {
         let page = operation.items.as_ref().and_then(|items| drop_bad_items(method, raw, items, callbacks));
         page.map_or(Err(error), |page| read::parse(page.text()))
     });
-    recovered.map_err(|error| messages::malformed(method, error))
+    recovered.map(Step::Done).map_err(|error| messages::malformed(method, error))
 }
 
-fn raw_result_type(raw: &str) -> Option<String> {
-    read::parse(member(raw, "resultType")?.get()).ok()
-}
-
-fn check_type(method: &str, takes_input: bool, result_type: Option<&str>) -> Result<()> {
-    let kind = result_type.map_or(ResultKind::Complete, classify_result_kind);
-    match decide_result(ResultFacts { kind, takes_input }) {
-        ResultAction::Deliver => Ok(()),
-        ResultAction::FailInput => Err(messages::input_needed(method)),
-        ResultAction::FailType => Err(messages::unknown_result_type(method, result_type.unwrap_or_default())),
+/// For a result that has to be complete.
+pub(crate) fn read_result<R: Wire>(operation: &Operation<R>, raw: &str, callbacks: &Callbacks) -> Result<R> {
+    match read_step(operation, raw, callbacks)? {
+        Step::Done(result) => Ok(result),
+        Step::NextRound | Step::Task => Err(unexpected_type(operation.route.method, raw)),
     }
+}
+
+pub(crate) fn decode<T: Wire>(method: &str, raw: &str) -> Result<T> {
+    read::parse(raw).map_err(|error| messages::malformed(method, error))
+}
+
+pub(crate) fn unexpected_type(method: &str, raw: &str) -> Error {
+    messages::unknown_result_type(method, text_member(raw, "resultType").unwrap_or_default())
 }
 
 /// One bad item must not hide the rest of a list.

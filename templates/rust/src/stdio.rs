@@ -13,6 +13,7 @@ use tokio::sync::Notify;
 use tokio::time::timeout;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
+use crate::carrier::{Carrier, Outgoing, ReplyStream, Sent};
 use crate::child::{Child, Group, Signal};
 use crate::errors::Failure;
 use crate::framing::{LineParser, TooLarge, text_of};
@@ -22,13 +23,12 @@ use crate::generated::messages;
 use crate::generated::options::Settings;
 use crate::link::Link;
 use crate::rpc::Rpc;
-use crate::transport::{Outgoing, ReplyStream, Sent, Transport};
 use crate::{CancellationToken, Command, Result, lock};
 
 /// What a pipe holds on Linux.
 const READ_BYTES: usize = 64 * 1024;
 
-pub(crate) struct StdioTransport {
+pub(crate) struct StdioCarrier {
     command: Command,
     shared: Arc<Shared>,
 }
@@ -73,7 +73,7 @@ impl Input {
     }
 }
 
-impl StdioTransport {
+impl StdioCarrier {
     pub fn new(command: Command, settings: &Arc<Settings>) -> Self {
         let (closing, tasks) = (CancellationToken::new(), TaskTracker::new());
         Self {
@@ -98,7 +98,7 @@ impl StdioTransport {
     }
 }
 
-impl Transport for StdioTransport {
+impl Carrier for StdioCarrier {
     fn is_http(&self) -> bool {
         false
     }
@@ -111,7 +111,7 @@ impl Transport for StdioTransport {
         match &mut *lock(&self.shared.input) {
             Some(input) => input.write(message.text),
             None => {
-                let error = messages::child_exited("before the request was sent", "");
+                let error = messages::child_exited(messages::before_sending(), "");
                 rpc.disconnect(Failure::lost(RetryLoss::Unsent, error));
             }
         }

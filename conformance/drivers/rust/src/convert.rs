@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sextet::types::Json;
+use sextet::ResourceSubscriptions;
+use sextet::types::{CallToolResult, Json};
 
 pub type Outcome<T = Json> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 pub type Strings = BTreeMap<String, String>;
@@ -31,7 +32,20 @@ pub fn pairs(map: &Option<Strings>) -> Vec<(&str, &str)> {
     map.iter().flatten().map(|(key, value)| (key.as_str(), value.as_str())).collect()
 }
 
+pub fn resource_subscriptions(value: &Json) -> Outcome<ResourceSubscriptions> {
+    if let Some(prefix) = value.get("prefix") {
+        let prefix: String = prefix.parse()?;
+        return Ok(ResourceSubscriptions::select(move |resource| resource.uri.starts_with(&prefix)));
+    }
+    Ok(match value.parse() {
+        Ok("all") => ResourceSubscriptions::All,
+        Ok("none") => ResourceSubscriptions::None,
+        _ => ResourceSubscriptions::Uris(value.parse()?),
+    })
+}
+
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct ErrorReport<'a> {
     kind: &'a str,
     message: String,
@@ -45,6 +59,10 @@ pub struct ErrorReport<'a> {
     headers: Option<&'a Strings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     body: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'a CallToolResult>,
 }
 
 impl<'a> ErrorReport<'a> {
@@ -61,6 +79,8 @@ impl<'a> ErrorReport<'a> {
             status: error.http().map(|http| http.status),
             headers: error.http().map(|http| &http.headers),
             body: error.http().map(|http| http.body.as_str()),
+            task_id: error.task_id(),
+            result: error.result(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod convert;
 mod dispatch;
+mod remote;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
@@ -23,6 +24,11 @@ struct Order {
     target: u64,
     endpoint: Target,
     callbacks: Vec<String>,
+    handlers: Vec<String>,
+    ask: u64,
+    result: Option<Json>,
+    failure: Option<String>,
+    text: String,
     method: String,
     params: Option<Json>,
     options: BTreeMap<String, Json>,
@@ -36,6 +42,8 @@ struct Order {
 #[serde(default, rename_all = "camelCase")]
 struct Target {
     url: Option<String>,
+    tunnel: bool,
+    own_client: bool,
     command: String,
     args: Vec<String>,
     env: Strings,
@@ -52,7 +60,7 @@ impl From<Target> for Endpoint {
         if let Some(folder) = target.cwd {
             command = command.current_dir(folder);
         }
-        target.url.map_or(command.into(), Endpoint::Url)
+        target.url.map_or(command.into(), Endpoint::from)
     }
 }
 
@@ -77,6 +85,12 @@ impl Driver {
             "connect" => self.connect(order).await?,
             "call" => return call(&self.client(order.client)?, order, token).await,
             "cancel" => self.running.lock().unwrap().get(&order.target).into_iter().for_each(CancellationToken::cancel),
+            "answer" => {
+                let answer = order.result.unwrap_or_else(|| json!(null).into());
+                remote::answer(order.ask, order.failure.map_or(Ok(answer), |failure| Err(failure.into())));
+            }
+            "deliver" => remote::tunnel_sink(order.client)?.message(&order.text),
+            "hangUp" => remote::tunnel_sink(order.client)?.closed("the runner hung up"),
             "close" => self.client(order.client)?.close().await,
             "roundTrip" => return dispatch::round_trip(&order.r#type, &order.value.ok_or("no value")?),
             "expandTemplate" => return expand(order),
@@ -93,7 +107,14 @@ impl Driver {
         for name in &order.callbacks {
             builder = dispatch::set_callback(builder, name, order.client)?;
         }
-        let client = builder.connect(order.endpoint).await?;
+        for name in &order.handlers {
+            builder = dispatch::set_handler(builder, name, order.client)?;
+        }
+        if order.endpoint.own_client {
+            builder = builder.http_client(remote::MarkingClient::new());
+        }
+        let tunnel = order.endpoint.tunnel.then(|| Endpoint::custom(remote::Tunnel(order.client)));
+        let client = builder.connect(tunnel.unwrap_or_else(|| order.endpoint.into())).await?;
         self.clients.lock().unwrap().insert(order.client, client);
         Ok(())
     }
@@ -106,6 +127,8 @@ impl Driver {
 async fn call(client: &Client, order: Order, token: CancellationToken) -> Outcome {
     let options = call_options(&order)?.cancel_on(token);
     let params = order.params.unwrap_or_else(|| json!({}).into());
+    let field = |key: &str| params.get(key).unwrap_or_else(|| json!(null).into());
+    let text = |key: &str| field(key).parse::<String>();
     match order.method.as_str() {
         "getEra" => result(client.era()),
         "getServer" => result(&*client.server()),
@@ -115,6 +138,13 @@ async fn call(client: &Client, order: Order, token: CancellationToken) -> Outcom
             let level = params.parse::<SetLevelRequestParams>()?.level;
             result(client.set_log_level(level).options(options).await?)
         }
+        "setRoots" => result(client.set_roots(field("roots").parse()?).await?),
+        "startTool" => result(client.start_tool(&text("name")?, &field("arguments")).options(options).await?),
+        "getTask" => result(client.get_task(&text("taskId")?).options(options).await?),
+        "waitForTask" => result(client.wait_for_task(&text("taskId")?).options(options).await?),
+        "subscribe" => result(client.subscribe(&text("uri")?).options(options).await?),
+        "unsubscribe" => result(client.unsubscribe(&text("uri")?).options(options).await?),
+        "request" => result(client.request(&text("method")?, &field("params")).options(options).await?),
         method => dispatch::call_method(client, method, &params, options).await,
     }
 }
@@ -128,7 +158,8 @@ fn call_options(order: &Order) -> Outcome<CallOptions<'static>> {
             "progress" if value.parse()? => {
                 options.on_progress(move |value| report_event("onProgress", "id", id, value))
             }
-            "progress" => options,
+            "refresh" if value.parse()? => options.refresh(),
+            "progress" | "refresh" => options,
             "headers" => value.parse::<Strings>()?.into_iter().fold(options, |all, (key, text)| all.header(key, text)),
             "meta" => {
                 let members: BTreeMap<String, Json> = value.parse()?;
@@ -166,7 +197,12 @@ fn main() -> Outcome<()> {
         // Registered before the task starts, so that the next order can cancel this one.
         let token = CancellationToken::new();
         driver.running.lock().unwrap().insert(order.id, token.clone());
-        runtime.spawn(driver.clone().handle(order, token));
+        // What comes through a tunnel has to keep its order.
+        if matches!(order.op.as_str(), "deliver" | "hangUp") {
+            runtime.block_on(driver.clone().handle(order, token));
+        } else {
+            runtime.spawn(driver.clone().handle(order, token));
+        }
     }
     let clients = std::mem::take(&mut *driver.clients.lock().unwrap());
     runtime.block_on(join_all(clients.values().map(Client::close)));

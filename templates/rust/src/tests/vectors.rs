@@ -1,7 +1,8 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::framing::{EventParser, LineParser};
+use crate::framing::{EventParser, LineParser, MESSAGE_EVENT};
+use crate::param_headers::{ParamHeaders, find_param_headers};
 use crate::types::Json;
 
 #[derive(Deserialize)]
@@ -43,8 +44,28 @@ fn lines() {
 #[test]
 fn events() {
     check_framing("events", EventParser::new, |parser, chunk, seen| {
-        parser.feed(chunk, |data| seen.push(data.to_owned())).is_ok()
+        parser.feed(chunk, |kind, data| seen.extend((kind == MESSAGE_EVENT).then(|| data.to_owned()))).is_ok()
     });
+}
+
+#[test]
+fn event_positions() {
+    for Vector { name, input, output, .. } in vectors::<serde_json::Value>("eventPositions") {
+        for size in [1, input.len()] {
+            let mut parser = EventParser::new(usize::MAX);
+            assert!(input.as_bytes().chunks(size).all(|chunk| parser.feed(chunk, |_, _| ()).is_ok()));
+            let id = String::from_utf8(parser.position.last_event_id).unwrap();
+            let retry = parser.position.retry.map_or(-1, |wait| wait.as_millis() as i64);
+            assert_eq!(serde_json::json!({ "id": id, "retry": retry }), output, "{name}");
+        }
+    }
+}
+
+#[test]
+fn param_headers() {
+    for Vector { name, input, output, .. } in vectors::<Option<ParamHeaders>>("paramHeaders") {
+        assert_eq!(find_param_headers(&input).ok(), output, "{name}");
+    }
 }
 
 #[test]
