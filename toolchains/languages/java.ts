@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { pascalCase } from "change-case";
 import { ROOT } from "../../generator/languages.ts";
 import { type Command, type Contestant, run, type Toolchain } from "../toolchain.ts";
 
@@ -91,9 +92,9 @@ export const toolchain: Toolchain = {
     await maven(sdk, ["test"]);
   },
 
-  async buildExample({ sdk }) {
+  async buildExample({ sdk }, name) {
     const classPath = await compile(sources(join(sdk, "examples")), join(sdk, "target", "examples"), sdkClassPath(sdk));
-    return java(classPath, "Quickstart", QUICK_START);
+    return java(classPath, pascalCase(name), QUICK_START);
   },
 
   async buildBench({ sdk, bench }) {

@@ -6,7 +6,7 @@ import type { Backend } from "../../backend.ts";
 import { ROOT } from "../../languages.ts";
 import type { Field, Message, Rule, Struct, TypeRef } from "../../model/model.ts";
 import { fromJson, read, readField, variantCondition, write } from "./codecs.ts";
-import { newParams, overloads } from "./methods.ts";
+import { newParams, overloads, resend } from "./methods.ts";
 import {
   boxedType,
   fieldType,
@@ -30,8 +30,8 @@ const STYLE = JSON.stringify({
 });
 /** Stands in a template where the imports of `JDK_CLASSES` go. */
 const IMPORTS = "JDK_IMPORTS\n";
-const JDK_CLASSES = `java.net.URI java.time.Duration java.util.LinkedHashMap java.util.List java.util.Map
-  java.util.Objects java.util.Optional java.util.concurrent.CompletableFuture java.util.function.Consumer
+const JDK_CLASSES = `java.net.URI java.net.http.HttpClient java.time.Duration java.util.LinkedHashMap java.util.List
+  java.util.Map java.util.Objects java.util.Optional java.util.concurrent.CompletableFuture java.util.function.Consumer
   java.util.function.Function`.split(/\s+/);
 const JAVA_LANG = `Boolean Builder Class Double Error Exception Integer Long Math Number Object Override Process Record
   Runnable String System Thread Throwable Unknown Void`.split(/\s+/);
@@ -98,6 +98,8 @@ export const backend: Backend = {
     messageText,
     overloads,
     newParams,
+    resend,
+    textList: (items: string[]) => literal({ kind: "array", of: { kind: "string" } }, items),
     catalogLists: () =>
       (model.types.find(({ name }) => name === "Catalog") as Struct).fields.map((field) =>
         model.operations.find(({ paging }) => paging?.inCatalog && paging.items.wire === field.wire),

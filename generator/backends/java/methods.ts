@@ -1,6 +1,6 @@
 /** The signatures of the client's methods. */
 import { constantCase } from "change-case";
-import type { Field, Operation } from "../../model/model.ts";
+import type { Field, Operation, Struct } from "../../model/model.ts";
 import { fieldType, identifier, javadoc } from "./spelling.ts";
 
 interface Overload {
@@ -42,4 +42,13 @@ export function newParams({ name, params }: Operation): string {
     return field.type.kind === "object" ? `Operations.${constantCase(name)}.argument(${given})` : given;
   };
   return `new ${params.name}(${[...params.fields.map(value), "null"].join(", ")})`;
+}
+
+/** A lambda that makes the params of a later round from those of the first. */
+export function resend({ name, fields }: Struct): string {
+  const ofRound = ["inputResponses", "requestState"];
+  const values = fields.map((field) =>
+    ofRound.includes(field.name) ? field.name : `first.${identifier(field.name)}()`,
+  );
+  return `(first, ${ofRound.join(", ")}) -> new ${name}(${[...values, "first.extra()"].join(", ")})`;
 }

@@ -19,6 +19,7 @@ public final class CallOptions {
   final Consumer<? super Progress> onProgress;
   final Map<String, ?> meta;
   final Map<String, String> headers;
+  final boolean refresh;
 
   private CallOptions(Builder builder) {
     timeout = builder.timeout;
@@ -26,11 +27,26 @@ public final class CallOptions {
     onProgress = builder.onProgress;
     meta = builder.meta;
     headers = builder.headers;
+    refresh = builder.refresh;
   }
 
   /** Starts from the defaults. */
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** A copy whose {@code _meta} also has these members, unless it has their names already. */
+  CallOptions withMeta(Map<String, ?> members) {
+    Map<String, Object> merged = new LinkedHashMap<>(members);
+    merged.putAll(meta);
+    return builder()
+        .timeout(timeout)
+        .deadline(deadline)
+        .onProgress(onProgress)
+        .meta(merged)
+        .headers(headers)
+        .refresh(refresh)
+        .build();
   }
 
   /** Sets the options by name. */
@@ -40,6 +56,7 @@ public final class CallOptions {
     private Consumer<? super Progress> onProgress;
     private Map<String, ?> meta = Map.of();
     private Map<String, String> headers = Map.of();
+    private boolean refresh;
 
     private Builder() {}
 
@@ -76,6 +93,12 @@ public final class CallOptions {
     /** Further HTTP headers, which replace the client's of the same name. */
     public Builder headers(Map<String, String> value) {
       headers = Map.copyOf(value);
+      return this;
+    }
+
+    /** Asks the server even if the cache has a fresh result. */
+    public Builder refresh(boolean value) {
+      refresh = value;
       return this;
     }
 

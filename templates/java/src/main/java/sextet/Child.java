@@ -77,7 +77,7 @@ final class Child {
   }
 
   String status() {
-    return process.isAlive() ? "it closed its output" : "exit status " + process.exitValue();
+    return process.isAlive() ? Messages.outputClosed() : Messages.exitStatus(process.exitValue());
   }
 
   synchronized void noteTree() {

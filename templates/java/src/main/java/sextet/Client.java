@@ -1,6 +1,8 @@
 package sextet;
 
 import java.net.URI;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -9,8 +11,8 @@ import java.util.Optional;
  * leaves the thread interrupted.
  */
 public final class Client extends Methods implements AutoCloseable {
-  private Client(Session session) {
-    super(session);
+  private Client(ClientRuntime runtime) {
+    super(runtime);
   }
 
   /** Starts a client with options. */
@@ -18,7 +20,7 @@ public final class Client extends Methods implements AutoCloseable {
     return new ClientBuilder();
   }
 
-  /** Connects to a Streamable HTTP server with the default options. */
+  /** Connects to an http, https, ws or wss URL with the default options. */
   public static Client connect(URI url) {
     return builder().connect(url);
   }
@@ -28,15 +30,22 @@ public final class Client extends Methods implements AutoCloseable {
     return builder().connect(command);
   }
 
-  static Client open(Settings settings, Transport.Factory transport) {
-    Session session = new Session(settings, transport);
+  /** Connects over a transport of your own, with the default options. */
+  public static Client connect(Transport transport) {
+    return builder().connect(transport);
+  }
+
+  static Client open(Settings settings, Wire.Factory wire) {
+    ClientRuntime runtime = new ClientRuntime(settings, wire);
     try {
-      session.link(Call.start("connect", CallOptions.DEFAULT));
+      Call call = Call.plain("connect");
+      runtime.session.link(call);
+      runtime.subscriptions.start(call);
     } catch (RuntimeException e) {
-      session.close();
+      runtime.session.close();
       throw e;
     }
-    return new Client(session);
+    return new Client(runtime);
   }
 
   /** Returns a view of this client whose methods return futures. */
@@ -67,7 +76,7 @@ public final class Client extends Methods implements AutoCloseable {
     if (getEra() != Era.MODERN) {
       return Optional.empty();
     }
-    return Optional.of(session.invoke(Operations.DISCOVER, new RequestParams(), callOptions));
+    return Optional.of(runtime.invoke(Operations.DISCOVER, new RequestParams(), callOptions));
   }
 
   /** Fetches every list that the server offers. The others come back empty. */
@@ -88,6 +97,102 @@ public final class Client extends Methods implements AutoCloseable {
   /** Sets the lowest level of log entry that the server should send from now on. */
   public void setLogLevel(LoggingLevel level, CallOptions callOptions) {
     session.setLogLevel(level, callOptions);
+  }
+
+  /** Like {@code callTool}, but if the call becomes a task, returns the task instead of waiting. */
+  public ToolStart startTool(String name) {
+    return startTool(name, null);
+  }
+
+  /** Like {@code callTool}, but if the call becomes a task, returns the task instead of waiting. */
+  public ToolStart startTool(String name, Map<String, ?> arguments) {
+    return startTool(name, arguments, CallOptions.DEFAULT);
+  }
+
+  /** Like {@code callTool}, but if the call becomes a task, returns the task instead of waiting. */
+  public ToolStart startTool(String name, Map<String, ?> arguments, CallOptions callOptions) {
+    var params =
+        CallToolRequestParams.builder(name)
+            .arguments(Operations.CALL_TOOL.argument(arguments))
+            .build();
+    return runtime.tools.call(params, Call.start(Operations.CALL_TOOL.method(), callOptions), true);
+  }
+
+  /** Returns a task's state. Any client of the same server and user can ask, given the id. */
+  public DetailedTask getTask(String taskId) {
+    return getTask(taskId, CallOptions.DEFAULT);
+  }
+
+  /** Returns a task's state. Any client of the same server and user can ask, given the id. */
+  public DetailedTask getTask(String taskId, CallOptions callOptions) {
+    return runtime.tasks.get(taskId, Call.start(Operations.POLL_TASK.method(), callOptions));
+  }
+
+  /**
+   * Waits for a task's result, and answers its requests for input. Cancelling the wait leaves the
+   * task running.
+   */
+  public CallToolResult waitForTask(String taskId) {
+    return waitForTask(taskId, CallOptions.DEFAULT);
+  }
+
+  /**
+   * Waits for a task's result, and answers its requests for input. Cancelling the wait leaves the
+   * task running.
+   */
+  public CallToolResult waitForTask(String taskId, CallOptions callOptions) {
+    return runtime.tasks.await(
+        taskId, null, Call.start(Operations.POLL_TASK.method(), callOptions));
+  }
+
+  /**
+   * Has {@code onResourceUpdated} run when the resource changes, and returns once the server has
+   * agreed.
+   */
+  public void subscribe(String uri) {
+    subscribe(uri, CallOptions.DEFAULT);
+  }
+
+  /**
+   * Has {@code onResourceUpdated} run when the resource changes, and returns once the server has
+   * agreed. Of the options, only the deadline applies.
+   */
+  public void subscribe(String uri, CallOptions callOptions) {
+    runtime.subscriptions.subscribe(uri, Call.start("subscribe", callOptions));
+  }
+
+  /** Undoes one {@code subscribe}. The subscription ends when each has been undone. */
+  public void unsubscribe(String uri) {
+    unsubscribe(uri, CallOptions.DEFAULT);
+  }
+
+  /**
+   * Undoes one {@code subscribe}. The subscription ends when each has been undone. Of the options,
+   * only the deadline applies.
+   */
+  public void unsubscribe(String uri, CallOptions callOptions) {
+    runtime.subscriptions.unsubscribe(uri, Call.start("unsubscribe", callOptions));
+  }
+
+  /**
+   * Sends a method that the spec lacks, and returns its result as it came. It is never repeated if
+   * it may have run.
+   */
+  public Json request(String method, Map<String, ?> params) {
+    return request(method, params, CallOptions.DEFAULT);
+  }
+
+  /**
+   * Sends a method that the spec lacks, and returns its result as it came. It is never repeated if
+   * it may have run.
+   */
+  public Json request(String method, Map<String, ?> params, CallOptions callOptions) {
+    return runtime.request(method, params, callOptions);
+  }
+
+  /** Replaces the {@code roots} option, and tells a legacy server. */
+  public void setRoots(List<Root> roots) {
+    session.setRoots(roots);
   }
 
   /**

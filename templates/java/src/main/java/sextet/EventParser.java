@@ -1,21 +1,35 @@
 package sextet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.function.Consumer;
 
 /** Cuts chunks that end anywhere into server-sent events, as the HTML standard defines them. */
 final class EventParser {
   private final long limit;
   private final Bytes.Sink onMessage;
+  private final Consumer<String> onEndpoint;
+  private final EventPosition position;
   private final Bytes line = new Bytes();
   private Bytes data;
   private long dataBytes;
-  private boolean isMessage = true;
+  private String type = "";
+  private String id;
   private boolean afterCr;
   private boolean atStart = true;
 
   EventParser(long limit, Bytes.Sink onMessage) {
+    this(limit, onMessage, address -> {}, new EventPosition());
+  }
+
+  EventParser(
+      long limit, Bytes.Sink onMessage, Consumer<String> onEndpoint, EventPosition position) {
     this.limit = limit;
     this.onMessage = onMessage;
+    this.onEndpoint = onEndpoint;
+    this.position = position;
   }
 
   /** Returns false once an event passes the limit. */
@@ -56,10 +70,7 @@ final class EventParser {
     }
     int value = Math.min(colon + 1 < end && bytes[colon + 1] == ' ' ? colon + 2 : colon + 1, end);
     String field = new String(bytes, start, colon - start, ISO_8859_1);
-    if (field.equals("event")) {
-      isMessage =
-          value == end || new String(bytes, value, end - value, ISO_8859_1).equals("message");
-    } else if (field.equals("data")) {
+    if (field.equals("data")) {
       if (data == null) {
         data = new Bytes();
       } else {
@@ -67,15 +78,34 @@ final class EventParser {
       }
       data.write(bytes, value, end - value);
       dataBytes += end;
+    } else {
+      readField(field, new String(bytes, value, end - value, UTF_8));
+    }
+  }
+
+  private void readField(String field, String value) {
+    if (field.equals("event")) {
+      type = value;
+    } else if (field.equals("id") && value.indexOf(0) < 0) {
+      id = value;
+    } else if (field.equals("retry") && value.matches("\\d+")) {
+      // Through a double, a number that is too long becomes the longest wait.
+      position.retry = Duration.ofMillis((long) Double.parseDouble(value));
     }
   }
 
   private void dispatch() {
-    if (isMessage && data != null && data.size() > 0) {
+    if (id != null) {
+      position.lastEventId = id;
+    }
+    boolean hasData = data != null && data.size() > 0;
+    if (hasData && (type.isEmpty() || type.equals("message"))) {
       onMessage.accept(data.array(), 0, data.size());
+    } else if (hasData && type.equals(Constants.ENDPOINT_EVENT)) {
+      onEndpoint.accept(data.toString(UTF_8));
     }
     data = null;
     dataBytes = 0;
-    isMessage = true;
+    type = "";
   }
 }

@@ -1,47 +1,38 @@
 package sextet;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.SocketTimeoutException;
 import java.util.Map;
-import org.apache.hc.core5.http.ClassicHttpRequest;
-import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpException;
-import org.apache.hc.core5.http.HttpStatus;
-import org.apache.hc.core5.http.impl.DefaultConnectionReuseStrategy;
-import org.apache.hc.core5.http.io.HttpClientConnection;
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
-import org.apache.hc.core5.http.message.MessageSupport;
-import org.apache.hc.core5.http.protocol.HttpCoreContext;
-import org.apache.hc.core5.util.Timeout;
+import org.apache.hc.core5.http.HttpResponse;
 import sextet.Decisions.RetryLoss;
 
 /** One HTTP request and its redirects. One thread at a time drives it, and any may drop it. */
-final class Exchange implements Transport.ReplyStream {
+abstract class Exchange implements Wire.ReplyStream {
+  /** An HTTP client: the SDK's, or the user's. */
+  interface Carrier {
+    /** The exchange takes over the map of headers. The body may be null. */
+    Exchange exchange(Url url, String method, Map<String, String> headers, Json body);
+
+    /** Drops every exchange. */
+    void close();
+  }
+
   /** The headers of the request. */
   final Map<String, String> sent;
 
-  private final Pool pool;
+  final String method;
+  final Json body;
+
+  /** The status and headers of the latest reply. */
+  HttpResponse head;
+
   private final Context context;
-  private final String method;
-  private final Json body;
   private Url url;
-  private ClassicHttpResponse response;
-  private InputStream content;
-  private boolean reusable;
   private volatile Thread driver;
-
-  /** Null once the reply has been read to its end. */
-  private HttpConnection connection;
-
   private Runnable abort;
   private boolean dropped;
 
-  Exchange(
-      Pool pool, Context context, Url url, String method, Map<String, String> headers, Json body) {
-    this.pool = pool;
+  Exchange(Context context, Url url, String method, Map<String, String> headers, Json body) {
     this.context = context;
     this.url = url;
     this.method = method;
@@ -73,20 +64,20 @@ final class Exchange implements Transport.ReplyStream {
   }
 
   int status() {
-    return response.getCode();
+    return head.getCode();
   }
 
   /** Returns null if the reply has none of that name. */
   String header(String name) {
-    Header header = response.getFirstHeader(name);
+    Header header = head.getFirstHeader(name);
     return header == null ? null : header.getValue();
   }
 
   Header[] headers() {
-    return response.getHeaders();
+    return head.getHeaders();
   }
 
-  /** Passes on the next piece of the body. Returns false once it has ended or the feed refuses. */
+  /** Like {@link #readChunk}, but a connection that breaks is a loss. */
   boolean read(Bytes.Feed feed) {
     try {
       return readChunk(feed);
@@ -138,48 +129,23 @@ final class Exchange implements Transport.ReplyStream {
     }
   }
 
-  private void send() {
-    try {
-      HttpConnection leased = pool.lease(this::onBlock);
-      connection = leased;
-      onBlock(() -> pool.discard(leased));
-    } catch (IOException e) {
-      throw new Lost(
-          RetryLoss.UNSENT,
-          Messages.unreachable(url.toString(), McpException.causeOf(e)).causedBy(e));
-    }
-    try {
-      ClassicHttpRequest request = newRequest();
-      HttpClientConnection http = connection.http;
-      http.sendRequestHeader(request);
-      http.sendRequestEntity(request);
-      http.flush();
-      do {
-        response = http.receiveResponseHeader();
-      } while (status() < HttpStatus.SC_OK);
-      if (MessageSupport.canResponseHaveBody(method, response)) {
-        http.receiveResponseEntity(response);
-      }
-      reusable =
-          DefaultConnectionReuseStrategy.INSTANCE.keepAlive(
-              request, response, HttpCoreContext.create());
-      content =
-          response.getEntity() == null
-              ? InputStream.nullInputStream()
-              : response.getEntity().getContent();
-    } catch (IOException | HttpException e) {
-      throw broken(e);
-    }
-  }
+  /** Sends the request to the current URL and sets the head, or throws Lost. */
+  abstract void send();
 
-  private ClassicHttpRequest newRequest() {
-    ClassicHttpRequest request = new BasicClassicHttpRequest(method, null, null, url.target());
-    sent.forEach(request::addHeader);
-    if (body != null) {
-      request.addHeader("content-length", body.to - body.from);
-      request.setEntity(new ByteArrayEntity(body.bytes, body.from, body.to - body.from, null));
-    }
-    return request;
+  /** Passes on the next piece of the body. Returns false once it has ended or the feed refuses. */
+  abstract boolean readChunk(Bytes.Feed feed) throws IOException;
+
+  /** The end of a body has mostly come with its last data. Returns whether it has. */
+  abstract boolean endsAtOnce(Bytes.Feed feed);
+
+  /** Gives up the connection, which can serve again if the reply was read to its end. */
+  abstract void letGo(boolean reuse);
+
+  /** The error for an address from the server that leads to another origin, or nowhere. */
+  McpException foreign(String location) {
+    Url target = url.resolve(location);
+    String shown = target == null ? location.split("\\?", 2)[0] : target.toString();
+    return Messages.foreignRedirect(url.toString(), Headers.redact(shown, sent));
   }
 
   private Url redirect(String location, int hops) {
@@ -189,66 +155,29 @@ final class Exchange implements Transport.ReplyStream {
     return switch (Decisions.decideRedirect(sameOrigin, hops < maxRedirects)) {
       case FOLLOW -> target;
       case FAIL_LIMIT -> throw Messages.tooManyRedirects(url.toString(), maxRedirects);
-      case FAIL_ORIGIN -> {
-        String shown = target == null ? location.split("\\?", 2)[0] : target.toString();
-        throw Messages.foreignRedirect(url.toString(), Headers.redact(shown, sent));
-      }
+      case FAIL_ORIGIN -> throw foreign(location);
     };
   }
 
-  private boolean readChunk(Bytes.Feed feed) throws IOException {
-    if (connection == null) {
-      return false;
-    }
-    int length = content.read(connection.chunk);
-    if (length >= 0 && feed.feed(connection.chunk, length)) {
-      return true;
-    }
-    letGo(length < 0 && reusable);
-    return false;
-  }
-
-  /** The end of a body has mostly come with its last data. Returns whether it has. */
-  private boolean endsAtOnce(Bytes.Feed feed) {
-    if (connection == null) {
-      return true;
-    }
-    connection.http.setSocketTimeout(Timeout.ONE_MILLISECOND);
-    try {
-      // The first read may bring a last piece, and the second then finds the end.
-      if (readChunk(feed)) {
-        readChunk(feed);
-      }
-    } catch (SocketTimeoutException e) {
-      // The server is keeping the stream open.
-    } catch (IOException e) {
-      letGo(false);
-    }
-    if (connection != null) {
-      connection.http.setSocketTimeout(Timeout.DISABLED);
-    }
-    return connection == null;
-  }
-
-  private synchronized void onBlock(Runnable wayToAbort) {
+  /** Sets the way to abort the step that is about to block. */
+  synchronized void onBlock(Runnable wayToAbort) {
     abort = wayToAbort;
     if (dropped) {
       abort.run();
     }
   }
 
-  private synchronized void letGo(boolean reuse) {
-    if (reuse && !dropped) {
-      connection.http.setSocketTimeout(Timeout.DISABLED);
-      pool.giveBack(connection);
-    } else {
-      pool.discard(connection);
-    }
-    connection = null;
-    abort = null;
+  synchronized boolean isDropped() {
+    return dropped;
   }
 
-  private Lost broken(Exception cause) {
+  Lost unsent(Throwable cause) {
+    return new Lost(
+        RetryLoss.UNSENT,
+        Messages.unreachable(url.toString(), McpException.causeOf(cause)).causedBy(cause));
+  }
+
+  Lost broken(Throwable cause) {
     letGo(false);
     String text = Headers.redact(McpException.causeOf(cause), sent);
     return new Lost(RetryLoss.BROKEN, Messages.connectionBroke(url.toString(), text));

@@ -6,6 +6,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import sextet.Decisions.CredentialsAction;
 
@@ -15,6 +16,36 @@ final class Headers {
   private static final Pattern FIELD_VALUE = Pattern.compile("[\\t -~]*");
 
   private Headers() {}
+
+  static boolean isName(String name) {
+    return TOKEN.matcher(name).matches();
+  }
+
+  static boolean isValue(String value) {
+    return FIELD_VALUE.matcher(value).matches();
+  }
+
+  /** The client's own headers, checked. */
+  static Map<String, String> of(Settings settings, Url url) {
+    Map<String, String> all = new LinkedHashMap<>();
+    all.put("user-agent", Constants.SDK_INFO.name() + "/" + Constants.SDK_INFO.version());
+    if (settings.headers != null) {
+      all.putAll(check(settings.headers, url, settings.allowInsecureCredentials));
+    }
+    return all;
+  }
+
+  /** A call's headers as a key: those that say who is calling, or else the rest. */
+  static Map<String, String> select(Map<String, String> headers, boolean credentials) {
+    Map<String, String> selected = new TreeMap<>();
+    headers.forEach(
+        (name, value) -> {
+          if (isCredential(name) == credentials) {
+            selected.put(name.toLowerCase(Locale.ROOT), value);
+          }
+        });
+    return selected;
+  }
 
   /** A value from the body as a header: itself if that is safe, or else in base64. */
   static String encodeValue(String value) {
@@ -43,10 +74,11 @@ final class Headers {
     for (Map.Entry<String, String> header : headers.entrySet()) {
       String given = header.getKey();
       String name = given.toLowerCase(Locale.ROOT);
-      if (!TOKEN.matcher(given).matches() || !FIELD_VALUE.matcher(header.getValue()).matches()) {
+      if (!isName(given) || !isValue(header.getValue())) {
         throw Messages.badHeader(given);
       }
-      if (Constants.RESERVED_HEADERS.contains(name)) {
+      if (Constants.RESERVED_HEADERS.contains(name)
+          || name.startsWith(Constants.PARAM_HEADER_PREFIX)) {
         throw Messages.reservedHeader(given);
       }
       if (Constants.CREDENTIAL_HEADERS.contains(name) && !mayCarryCredentials(url, allowInsecure)) {
@@ -63,12 +95,18 @@ final class Headers {
    */
   static String redact(String text, Map<String, String> sent) {
     String rest = text;
-    for (String name : Constants.CREDENTIAL_HEADERS) {
-      String value = sent.getOrDefault(name, "").strip();
-      if (!value.isEmpty()) {
-        rest = rest.replace(value.substring(value.lastIndexOf(' ') + 1), Constants.REDACTED);
+    for (Map.Entry<String, String> header : sent.entrySet()) {
+      String value = header.getValue().strip();
+      String secret = value.substring(value.lastIndexOf(' ') + 1);
+      // A very short value is no secret, and replacing it would garble the text.
+      if (isCredential(header.getKey()) && secret.length() >= Constants.MIN_SECRET_LENGTH) {
+        rest = rest.replace(secret, Constants.REDACTED);
       }
     }
     return rest;
+  }
+
+  private static boolean isCredential(String name) {
+    return Constants.CREDENTIAL_HEADERS.contains(name.toLowerCase(Locale.ROOT));
   }
 }

@@ -197,11 +197,7 @@ final class Input {
   }
 
   private Json lookAhead(String... path) {
-    Json value = new Json(source.bytes, tokenStart(), source.to);
-    for (String name : path) {
-      value = value != null && value.isObject() ? value.get(name) : null;
-    }
-    return value;
+    return Json.at(new Json(source.bytes, tokenStart(), source.to), Arrays.asList(path));
   }
 
   private int tokenStart() {

@@ -152,6 +152,21 @@ public final class Json implements Jsonable {
     return bytes[from] == '-' || Character.isDigit(bytes[from]);
   }
 
+  /** Follows members from a value that may be null. Returns null where the path ends early. */
+  static Json at(Json start, List<String> path) {
+    Json value = start;
+    for (String name : path) {
+      value = value != null && value.isObject() ? value.get(name) : null;
+    }
+    return value;
+  }
+
+  /** Returns null unless the member is a string. */
+  static String textAt(Json object, String name) {
+    Json member = object.isObject() ? object.get(name) : null;
+    return member != null && member.isString() ? Skim.text(member) : null;
+  }
+
   static boolean isSet(Json member) {
     return member != null && !member.isNull();
   }

@@ -18,22 +18,25 @@ final class Link {
   volatile String sessionId;
 
   private final Implementation clientInfo;
+  private final ClientCapabilities capabilities;
 
   /** Serialised once. It is null in the legacy era. */
   private volatile Json meta;
 
-  private Link(int epoch, boolean modern, Implementation clientInfo) {
+  private Link(
+      int epoch, boolean modern, Implementation clientInfo, ClientCapabilities capabilities) {
     this.epoch = epoch;
     this.modern = modern;
     this.clientInfo = clientInfo;
+    this.capabilities = capabilities;
   }
 
   static Link legacy(int epoch) {
-    return new Link(epoch, false, null);
+    return new Link(epoch, false, null, null);
   }
 
-  static Link modern(int epoch, Implementation clientInfo) {
-    Link link = new Link(epoch, true, clientInfo);
+  static Link modern(int epoch, Implementation clientInfo, ClientCapabilities capabilities) {
+    Link link = new Link(epoch, true, clientInfo, capabilities);
     link.version = Constants.MODERN_VERSION;
     link.setLogLevel(null);
     return link;
@@ -44,7 +47,7 @@ final class Link {
         RequestMeta.builder()
             .protocolVersion(version)
             .clientInfo(clientInfo)
-            .clientCapabilities(new ClientCapabilities())
+            .clientCapabilities(capabilities)
             .logLevel(level)
             .build()
             .toJson();

@@ -12,6 +12,8 @@ public final class McpException extends RuntimeException {
   private final ErrorKind kind;
   private transient RpcError rpc;
   private transient HttpDetails http;
+  private String taskId;
+  private transient CallToolResult result;
 
   /** What an error keeps of an HTTP reply, with the secrets taken out. */
   record HttpDetails(int status, Map<String, String> headers, String body) {}
@@ -49,6 +51,29 @@ public final class McpException extends RuntimeException {
   /** Returns the start of the HTTP reply's body. */
   public Optional<String> body() {
     return Optional.ofNullable(http).map(HttpDetails::body);
+  }
+
+  /** Returns the task that was being waited for. It may still be running. */
+  public Optional<String> taskId() {
+    return Optional.ofNullable(taskId);
+  }
+
+  /** Returns the tool's result, if its output schema is the cause. */
+  public Optional<CallToolResult> result() {
+    return Optional.ofNullable(result);
+  }
+
+  /** The error may be shared with other calls, so the id goes on a copy. */
+  McpException forTask(String id) {
+    McpException copy = new McpException(kind, getMessage()).withRpc(rpc).withHttp(http);
+    copy.initCause(getCause());
+    copy.taskId = id;
+    return copy.withResult(result);
+  }
+
+  McpException withResult(CallToolResult value) {
+    result = value;
+    return this;
   }
 
   McpException withRpc(RpcError error) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import sextet.Decisions.ErrorCode;
 import sextet.Decisions.HandshakeProbe;
 import sextet.Decisions.HandshakeReply;
+import sextet.Decisions.PostStatus;
 import sextet.Decisions.ProbeOverlap;
 import sextet.Decisions.ProbeReply;
 import sextet.Decisions.RetryLoss;
@@ -19,9 +20,11 @@ final class Negotiation {
 
   private final Rpc rpc;
   private final Settings settings;
+  private final Answers answers;
   private final Implementation clientInfo;
 
-  Negotiation(Rpc rpc, Settings settings) {
+  Negotiation(Rpc rpc, Settings settings, Answers answers) {
+    this.answers = answers;
     this.rpc = rpc;
     this.settings = settings;
     this.clientInfo = Objects.requireNonNullElse(settings.clientInfo, Constants.SDK_INFO);
@@ -29,7 +32,7 @@ final class Negotiation {
 
   /** {@code remembered} is the era of the previous connection to this endpoint, or null. */
   Connection connect(Era remembered) {
-    rpc.transport.open();
+    rpc.wire.open();
     if (settings.era == EraChoice.LEGACY || remembered == Era.LEGACY) {
       return initialize(HandshakeProbe.SKIPPED, null);
     }
@@ -37,7 +40,7 @@ final class Negotiation {
   }
 
   private Connection probe(boolean modernOnly) {
-    Link link = Link.modern(rpc.epoch(), clientInfo);
+    Link link = Link.modern(rpc.epoch(), clientInfo, answers.capabilities(true));
     DiscoverResult result = null;
     RuntimeException failure = null;
     try {
@@ -59,7 +62,7 @@ final class Negotiation {
       case USE_MODERN -> new Connection(link, modernServer(result));
       case INITIALIZE -> initialize(handshakeProbe(reply), error);
       case RESTART_AND_INITIALIZE -> {
-        rpc.transport.open();
+        rpc.wire.open();
         yield initialize(handshakeProbe(reply), error);
       }
       case FAIL_VERSIONS -> throw noCommonVersion(versions, ourVersions(modernOnly));
@@ -71,7 +74,8 @@ final class Negotiation {
   private Connection initialize(HandshakeProbe probe, McpException probeError) {
     Link link = Link.legacy(rpc.epoch());
     var params =
-        new InitializeRequestParams(Constants.LEGACY_VERSION, new ClientCapabilities(), clientInfo);
+        new InitializeRequestParams(
+            Constants.LEGACY_VERSION, answers.capabilities(false), clientInfo);
     TimeLimit timeout = Operations.INITIALIZE.timeout().apply(settings);
     InitializeResult result = null;
     McpException error = null;
@@ -84,6 +88,12 @@ final class Negotiation {
     boolean legacyOnly = settings.era == EraChoice.LEGACY;
     return switch (Decisions.decideHandshake(handshakeReply(result, error), probe, legacyOnly)) {
       case USE_LEGACY -> openSession(link, result);
+      case FALL_BACK_TO_SSE -> {
+        if (!fallBack()) {
+          throw error;
+        }
+        yield initialize(probe, probeError);
+      }
       case PROBE_AGAIN -> probe(true);
       case FAIL_VERSIONS ->
           throw noCommonVersion(List.of(result.protocolVersion()), Constants.LEGACY_VERSIONS);
@@ -92,11 +102,21 @@ final class Negotiation {
     };
   }
 
+  /** If the URL is no event stream either, the POST's failure says more than this one. */
+  private boolean fallBack() {
+    try {
+      return rpc.wire.fallBack();
+    } catch (McpException e) {
+      if (e.kind() == ErrorKind.BLOCKED) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
   private Connection openSession(Link link, InitializeResult result) {
     link.version = result.protocolVersion();
-    String method = Notifications.INITIALIZED;
-    rpc.transport.postFirst(
-        new Transport.Outgoing(Envelope.notification(method, null), link, method, null));
+    rpc.announce(link, Notifications.INITIALIZED);
     Server server =
         Server.builder(Era.LEGACY, link.version)
             .info(result.serverInfo())
@@ -109,8 +129,11 @@ final class Negotiation {
   private <P, R> R send(
       Operation<P, R> operation, P params, Link link, Purpose purpose, TimeLimit timeout) {
     Call call = Call.start(operation.method(), CallOptions.DEFAULT);
-    return rpc.request(
-        operation, params, new Attempt(call, link, operation.method(), timeout, purpose));
+    Json raw =
+        rpc.request(
+            operation, params, new Attempt(call, link, operation.method(), timeout, purpose), null);
+    Results.actionFor(operation, raw);
+    return Results.decode(operation.method(), raw, operation.read());
   }
 
   private TimeLimit probeTimeout(boolean modernOnly) {
@@ -118,14 +141,12 @@ final class Negotiation {
     if (modernOnly) {
       return Operations.DISCOVER.timeout().apply(settings);
     }
-    return rpc.transport.isHttp()
-        ? settings.httpProbeTimeoutLimit()
-        : settings.stdioProbeTimeoutLimit();
+    return rpc.wire.isHttp() ? settings.httpProbeTimeoutLimit() : settings.stdioProbeTimeoutLimit();
   }
 
   private ProbeReply probeReply(RuntimeException failure) {
     if (failure instanceof Lost lost) {
-      if (!rpc.transport.isHttp()) {
+      if (!rpc.wire.isHttp()) {
         return ProbeReply.EXIT;
       }
       return lost.loss == RetryLoss.UNSENT ? ProbeReply.UNREACHABLE : ProbeReply.OTHER;
@@ -185,7 +206,12 @@ final class Negotiation {
     if (overlap(supportedVersions(error)) == ProbeOverlap.MODERN) {
       return HandshakeReply.WANTS_MODERN;
     }
-    return error.kind() == ErrorKind.RPC ? HandshakeReply.REFUSED : HandshakeReply.OTHER;
+    if (error.kind() == ErrorKind.RPC) {
+      return HandshakeReply.REFUSED;
+    }
+    boolean noEndpoint =
+        Decisions.classifyPostStatus(error.status().orElse(0)) == PostStatus.NO_ENDPOINT;
+    return noEndpoint ? HandshakeReply.NO_ENDPOINT : HandshakeReply.OTHER;
   }
 
   private static Server modernServer(DiscoverResult result) {

@@ -6,6 +6,7 @@ import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -14,10 +15,11 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 
 /** The connections to one origin. */
-final class Pool {
+final class Pool implements Exchange.Carrier {
   private final Url origin;
   private final Context context;
   private final Tls tls;
+  private final HttpProxy proxy;
   private final Set<HttpConnection> all = new HashSet<>();
 
   /** The most recently used comes first. */
@@ -29,7 +31,18 @@ final class Pool {
   Pool(Url origin, Context context) {
     this.origin = origin;
     this.context = context;
-    this.tls = new Tls(context.settings.caFile);
+    this.tls = new Tls(context.settings);
+    this.proxy = HttpProxy.choose(origin, context.settings.proxy, System::getenv);
+  }
+
+  @Override
+  public Exchange exchange(Url url, String method, Map<String, String> headers, Json body) {
+    // Plain HTTP needs no tunnel: the proxy reads the request, and forwards it.
+    boolean forwarded = proxy != null && !origin.encrypted();
+    if (forwarded) {
+      headers.putAll(proxy.headers());
+    }
+    return new PooledExchange(this, forwarded, context, url, method, headers, body);
   }
 
   /** Before each step that blocks, {@code onBlock} gets the way to abort it. */
@@ -45,7 +58,7 @@ final class Pool {
       HttpConnection connection = create();
       onBlock.accept(connection::close);
       try {
-        connection.connect(address, origin, tls);
+        connection.connect(address, origin, proxy, tls);
         return connection;
       } catch (IOException e) {
         discard(connection);
@@ -67,7 +80,8 @@ final class Pool {
     connection.close();
   }
 
-  synchronized void close() {
+  @Override
+  public synchronized void close() {
     closed = true;
     all.forEach(HttpConnection::close);
   }
@@ -87,8 +101,8 @@ final class Pool {
 
   /** A look-up cannot be interrupted, so another thread does it. */
   private InetAddress[] resolve(Consumer<Runnable> onBlock) throws IOException {
-    FutureTask<InetAddress[]> lookUp =
-        new FutureTask<>(() -> InetAddress.getAllByName(origin.host()));
+    String host = (proxy == null ? origin : proxy.url()).host();
+    FutureTask<InetAddress[]> lookUp = new FutureTask<>(() -> InetAddress.getAllByName(host));
     onBlock.accept(() -> lookUp.cancel(false));
     if (!context.workers.start(lookUp)) {
       throw new ClosedChannelException();

@@ -18,17 +18,37 @@ import sextet.Decisions.HttpReplyMedia;
 import sextet.Decisions.RetryLoss;
 import sextet.McpException.HttpDetails;
 
-/** Reads the HTTP reply to a request, as MCP messages or as a failure. */
+/** Reads an HTTP reply, as MCP messages or as a failure. */
 final class Reply {
-  private final Exchange exchange;
-  private final Waiter waiter;
-  private final Transport.Receiver receiver;
-  private final long limit;
+  /** Where a reply delivers. */
+  interface Sink {
+    void receive(List<Envelope> messages);
 
-  Reply(Exchange exchange, Waiter waiter, Transport.Receiver receiver, long limit) {
+    /** Whether the end of the reply would be a failure. */
+    default boolean isWaiting() {
+      return true;
+    }
+
+    /** Gets the JSON-RPC errors that came with a failing status. */
+    default void receiveRefusal(List<Envelope> errors) {}
+
+    /** Runs when the reply turns out to be an event stream. */
+    default void onEvents() {}
+
+    /** Gets the address in an HTTP+SSE server's first event. */
+    default void onEndpoint(String address) {}
+  }
+
+  private final Exchange exchange;
+  private final String method;
+  private final Sink sink;
+  private final long limit;
+  private boolean fits = true;
+
+  Reply(Exchange exchange, String method, Sink sink, long limit) {
     this.exchange = exchange;
-    this.waiter = waiter;
-    this.receiver = receiver;
+    this.method = method;
+    this.sink = sink;
     this.limit = limit;
   }
 
@@ -46,28 +66,34 @@ final class Reply {
         Decisions.classifyHttpStatus(exchange.status()), media, inSession);
   }
 
-  /** Either the waiter gets its outcome, or this throws an McpException or Lost. */
-  void read() {
+  /** Either the sink stops waiting, or this throws an McpException or Lost. */
+  void read(EventPosition position) {
     HttpReplyAction action = actionFor(exchange);
     switch (action) {
-      case READ_EVENTS -> readEvents();
+      case READ_EVENTS -> readEvents(position);
       case READ_JSON -> readJson(readBody());
-      default -> readRefusal(action, redactedText(readBody()));
+      default -> throw readRefusal(action, redactedText(readBody()));
     }
-    if (!waiter.isDone()) {
+    if (sink.isWaiting()) {
       throw new Lost(RetryLoss.BROKEN, Messages.noResponse(exchange.url().toString()));
     }
   }
 
-  private void readEvents() {
-    EventParser events =
-        new EventParser(
-            limit,
-            (bytes, from, to) -> receiver.receive(Envelope.tryParse(bytes, from, to), waiter));
-    Bytes.Feed feed = (chunk, length) -> withinLimit(events.feed(chunk, length));
+  private void readEvents(EventPosition position) {
+    Bytes.Sink deliver = (bytes, from, to) -> sink.receive(Envelope.tryParse(bytes, from, to));
+    EventParser events = new EventParser(limit, deliver, sink::onEndpoint, position);
+    Bytes.Feed feed =
+        (chunk, length) -> {
+          fits = events.feed(chunk, length);
+          return fits;
+        };
+    sink.onEvents();
     boolean more = true;
-    while (more && !waiter.isDone()) {
+    while (more && sink.isWaiting()) {
       more = exchange.read(feed);
+    }
+    if (!fits) {
+      throw Messages.messageTooLarge(limit);
     }
     exchange.drain(feed);
   }
@@ -77,7 +103,7 @@ final class Reply {
     Bytes.Feed feed =
         (chunk, length) -> {
           body.write(chunk, 0, length);
-          return withinLimit(body.size() <= limit);
+          return body.size() <= limit;
         };
     boolean more = true;
     while (more) {
@@ -89,26 +115,18 @@ final class Reply {
     return body;
   }
 
-  private boolean withinLimit(boolean fits) {
-    if (!fits) {
-      waiter.fail(Messages.messageTooLarge(limit));
-    }
-    return fits;
-  }
-
   private void readJson(Bytes body) {
     List<Envelope> messages;
     try {
       messages = Envelope.parse(body.array(), body.textStart(), body.size());
     } catch (IllegalArgumentException e) {
       String cause = Headers.redact(e.getMessage(), exchange.sent);
-      throw Messages.malformed(waiter.attempt.method(), cause)
-          .withHttp(details(redactedText(body)));
+      throw Messages.malformed(method, cause).withHttp(details(redactedText(body)));
     }
-    receiver.receive(messages, waiter);
+    sink.receive(messages);
   }
 
-  private void readRefusal(HttpReplyAction action, String text) {
+  private RuntimeException readRefusal(HttpReplyAction action, String text) {
     HttpDetails details = details(text);
     if (action == HttpReplyAction.RPC_ERROR_OR_BROKEN
         || action == HttpReplyAction.RPC_ERROR_OR_STATUS) {
@@ -116,9 +134,9 @@ final class Reply {
       List<Envelope> errors =
           Envelope.tryParse(bytes, 0, bytes.length).stream().filter(Reply::isRpcError).toList();
       errors.forEach(error -> error.http = details);
-      receiver.receive(errors, waiter);
+      sink.receiveRefusal(errors);
     }
-    waiter.fail(refusal(action, details));
+    return refusal(action, details);
   }
 
   /** Frameworks send bodies such as {"error": "not found"}, which are no JSON-RPC errors. */
@@ -138,7 +156,7 @@ final class Reply {
     return switch (action) {
       case FAIL_MEDIA_TYPE ->
           Messages.wrongMediaType(
-                  url, details.headers().getOrDefault("content-type", "no media type"))
+                  url, details.headers().getOrDefault("content-type", Messages.noMediaType()))
               .withHttp(details);
       case FAIL_AUTH -> Messages.unauthorized(url, details.status()).withHttp(details);
       case LOSE_BROKEN -> new Lost(RetryLoss.BROKEN, Messages.noResponse(url).withHttp(details));

@@ -4,43 +4,82 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import sextet.Decisions.ResultAction;
 import sextet.Decisions.ResultKind;
+import sextet.Waiter.Attempt;
 
 /** Turns the outcome of a response into the operation's type, or into an error. */
 final class Results {
   private Results() {}
 
-  static <R> R read(Operation<?, R> operation, Json raw, Context context) {
-    String method = operation.method();
-    if (raw == null) {
-      throw Messages.malformed(method, "the result is missing");
-    }
+  /** What a raw result asks of the client. It throws for a type that the operation cannot have. */
+  static ResultAction actionFor(Operation<?, ?> operation, Json raw) {
+    String type;
     try {
-      Json member = raw.get("resultType");
-      String type = member != null && member.isString() ? Skim.text(member) : null;
-      ResultKind kind = type == null ? ResultKind.COMPLETE : Decisions.classifyResultKind(type);
-      return switch (Decisions.decideResult(kind, operation.takesInput())) {
-        case DELIVER -> decode(operation, raw, context);
-        case FAIL_INPUT -> throw Messages.inputNeeded(method);
-        case FAIL_TYPE -> throw Messages.unknownResultType(method, type);
-      };
+      type = Json.textAt(raw, "resultType");
+    } catch (IllegalArgumentException e) {
+      throw Messages.malformed(operation.method(), e.getMessage());
+    }
+    ResultKind kind = type == null ? ResultKind.COMPLETE : Decisions.classifyResultKind(type);
+    ResultAction action =
+        Decisions.decideResult(kind, operation.resend() != null, operation.mayBeTask());
+    if (action == ResultAction.FAIL_TYPE) {
+      throw Messages.unknownResultType(operation.method(), type);
+    }
+    return action;
+  }
+
+  static <R> R decode(String method, Json raw, Function<Input, R> reader) {
+    try {
+      return raw.read(reader);
     } catch (IllegalArgumentException e) {
       throw Messages.malformed(method, e.getMessage());
     }
   }
 
-  static McpException error(String method, Envelope response) {
+  /** Turns a complete raw result into the operation's type. */
+  static <R> R read(Operation<?, R> operation, Json raw, Context context) {
     try {
-      RpcError error = RpcError.fromJson(response.error);
+      return readLeniently(operation, raw, context);
+    } catch (IllegalArgumentException e) {
+      throw Messages.malformed(operation.method(), e.getMessage());
+    }
+  }
+
+  static McpException error(Attempt attempt, Envelope response, Context context) {
+    String method = attempt.method();
+    CallOptions options = attempt.call().options();
+    try {
+      RpcError error = redact(RpcError.fromJson(response.error), options, context);
       return Messages.rpcFailed(method, error.code(), error.message())
           .withRpc(error)
           .withHttp(response.http);
     } catch (IllegalArgumentException e) {
-      return Messages.malformed(method, e.getMessage()).withHttp(response.http);
+      return Messages.malformed(method, context.redact(e.getMessage(), options))
+          .withHttp(response.http);
     }
   }
 
-  private static <R> R decode(Operation<?, R> operation, Json raw, Context context) {
+  /** Servers quote the credential that they refuse. */
+  static RpcError redact(RpcError error, CallOptions options, Context context) {
+    Json data = error.data() == null ? null : redact(error.data(), options, context);
+    return new RpcError(error.code(), context.redact(error.message(), options), data, null);
+  }
+
+  private static Json redact(Json data, CallOptions options, Context context) {
+    try {
+      // Writing it anew undoes the escapes that would hide a secret.
+      String text = Json.of(data.toJava()).toString();
+      String redacted = context.redact(text, options);
+      return redacted.equals(text) ? data : Json.parse(redacted);
+    } catch (IllegalArgumentException e) {
+      // The secret was not inside a string.
+      return Json.of(Constants.REDACTED);
+    }
+  }
+
+  private static <R> R readLeniently(Operation<?, R> operation, Json raw, Context context) {
     try {
       return raw.read(operation.read());
     } catch (IllegalArgumentException e) {

@@ -1,37 +1,44 @@
 package sextet;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import sextet.Decisions.RetryLoss;
 import sextet.Waiter.Attempt;
+import sextet.Waiter.Listening;
 import sextet.Waiter.Purpose;
+import sextet.Wire.ReplyStream;
 
 /**
  * Keeps a connection to one endpoint, opens a new one when it is lost, and sends requests again
  * when that is safe.
  */
 final class Session {
-  /** More would overflow the factor of the back-off. */
-  private static final int MAX_DOUBLINGS = 30;
+  /** What concerns the rest of the client. */
+  interface Events extends Rpc.Events {
+    void onConnected();
+  }
 
   final Context context;
+  final Answers answers;
 
   private final Settings settings;
+  private final Events events;
   private final Rpc rpc;
-  private final CountDownLatch closing = new CountDownLatch(1);
   private volatile Server server;
   private volatile Link current;
   private volatile LoggingLevel logLevel;
   private CompletableFuture<Link> opening;
+  private boolean closed;
 
-  Session(Settings settings, Transport.Factory factory) {
+  Session(Settings settings, Wire.Factory factory, Events events) {
     this.settings = settings;
+    this.events = events;
     this.context = new Context(settings);
-    this.rpc = new Rpc(context, factory);
+    this.answers = new Answers(context);
+    this.rpc = new Rpc(context, answers, factory, events);
     this.logLevel = settings.logLevel;
     context.workers.start(context.watchdog::run);
   }
@@ -45,38 +52,86 @@ final class Session {
   Link link(Call call) {
     call.check();
     Link link = current;
-    if (isUsable(link)) {
-      return link;
-    }
-    try {
-      return open().get(call.deadline() - Clock.now(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Messages.callCancelled(call.method());
-    } catch (TimeoutException e) {
-      throw Messages.deadlinePassed(call.method());
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof McpException error) {
-        error.fillInStackTrace();
-        throw error;
-      }
-      throw new IllegalStateException(e.getCause());
-    }
+    return isUsable(link) ? link : context.await(call, open());
   }
 
-  <P, R> R invoke(Operation<P, R> operation, P params, CallOptions options) {
-    Call call = Call.start(operation.method(), options);
+  boolean isModern() {
+    return server.era() == Era.MODERN;
+  }
+
+  /** Whether requests carry headers that mirror their body. */
+  boolean mirrorsHeaders() {
+    return rpc.wire.isHttp() && isModern();
+  }
+
+  /** A request that has no rounds and no cache. */
+  <P, R> R invoke(Operation<P, R> operation, P params, Call call) {
+    return invoke(operation, params, call, operation.read());
+  }
+
+  <P, R> R invoke(Operation<P, ?> operation, P params, Call call, Function<Input, R> reader) {
+    Json raw = exchange(operation, params, call);
+    Results.actionFor(operation, raw);
+    return Results.decode(operation.method(), raw, reader);
+  }
+
+  /** Returns the raw result. It sends the request as often as the retry table says. */
+  <P> Json exchange(Operation<P, ?> operation, P params, Call call) {
     for (int attempt = 1; ; attempt++) {
-      Link link = link(call);
       try {
-        return send(link, operation, params, call);
+        return send(link(call), operation, params, call);
       } catch (Lost lost) {
-        if (lost.loss == RetryLoss.SESSION_EXPIRED) {
-          forget(link);
-        }
         prepareRetry(operation, lost, attempt, call);
       }
     }
+  }
+
+  /** Sends once, on this link. It throws an McpException or Lost. */
+  <P> Json send(Link link, Operation<P, ?> operation, P params, Call call) {
+    try {
+      return rpc.request(operation, params, attempt(link, operation, call), null);
+    } catch (Lost lost) {
+      if (lost.loss == RetryLoss.SESSION_EXPIRED) {
+        forget(link, lost.error);
+      }
+      throw lost;
+    }
+  }
+
+  /** Sends a request whose outcome nobody waits for. Closing lets it go out first. */
+  <P> void sendAndForget(Operation<P, ?> operation, P params, Call call) {
+    Link link = current;
+    if (isUsable(link)) {
+      rpc.sendAndForget(operation, params, attempt(link, operation, call));
+    }
+  }
+
+  /**
+   * Holds a modern listen request open until it ends or is stopped. It throws an McpException or
+   * Lost.
+   */
+  void listen(SubscriptionFilter filter, Call call, Listening listening) {
+    Link link = link(call);
+    if (!listening.stop().isDone()) {
+      var params = new SubscriptionsListenRequestParams(filter);
+      rpc.request(Operations.LISTEN, params, attempt(link, Operations.LISTEN, call), listening);
+    }
+  }
+
+  /** See {@link Wire#listen}. */
+  ReplyStream openSideStream(Link link, EventPosition position, Consumer<RuntimeException> onEnd) {
+    return rpc.wire.listen(link, position, onEnd);
+  }
+
+  /** Gives up a link that the server no longer knows. */
+  void forget(Link link, McpException error) {
+    synchronized (this) {
+      if (current != link) {
+        return;
+      }
+      current = null;
+    }
+    events.onDisconnected(error);
   }
 
   /**
@@ -90,38 +145,49 @@ final class Session {
   }
 
   void setLogLevel(LoggingLevel level, CallOptions options) {
-    Link link = link(Call.start(Operations.SET_LEVEL.method(), options));
+    Call call = Call.start(Operations.SET_LEVEL.method(), options);
+    Link link = link(call);
     if (link.modern) {
       link.setLogLevel(level);
     } else {
-      invoke(Operations.SET_LEVEL, new SetLevelRequestParams(level), options);
+      invoke(Operations.SET_LEVEL, new SetLevelRequestParams(level), call);
     }
     logLevel = level;
+  }
+
+  void setRoots(List<Root> roots) {
+    if (context.isClosing()) {
+      throw Messages.clientClosed();
+    }
+    answers.setRoots(roots);
+    // A modern server asks each time, and so does a new session.
+    Link link = current;
+    if (isUsable(link) && !link.modern) {
+      rpc.announce(link, Notifications.ROOTS_CHANGED);
+    }
   }
 
   void close() {
     Link link;
     synchronized (this) {
-      if (isClosed()) {
+      if (closed) {
         return;
       }
-      closing.countDown();
+      closed = true;
       link = current;
       current = null;
     }
     // A thread whose call was cancelled is still interrupted, and must yet wait for a clean end.
     boolean interrupted = Thread.interrupted();
     long limit = Clock.after(settings.closeTimeout);
+    context.beginClosing();
     rpc.close();
-    rpc.transport.close(link);
+    events.onDisconnected(Messages.clientClosed());
+    rpc.wire.close(link);
     context.close(limit);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private boolean isClosed() {
-    return closing.getCount() == 0;
   }
 
   private boolean isUsable(Link link) {
@@ -130,7 +196,7 @@ final class Session {
 
   /** Calls share the work, which has a thread of its own so that cancelling one fails no other. */
   private synchronized CompletableFuture<Link> open() {
-    if (isClosed()) {
+    if (closed) {
       throw Messages.clientClosed();
     }
     if (isUsable(current)) {
@@ -142,13 +208,7 @@ final class Session {
     return opening;
   }
 
-  private synchronized void forget(Link link) {
-    if (current == link) {
-      current = null;
-    }
-  }
-
-  private <P, R> R send(Link link, Operation<P, R> operation, P params, Call call) {
+  private Attempt attempt(Link link, Operation<?, ?> operation, Call call) {
     String method = link.modern ? operation.modernMethod() : operation.legacyMethod();
     if (method == null) {
       throw Messages.notInEra(operation.method(), server.era().value());
@@ -157,7 +217,7 @@ final class Session {
     TimeLimit timeout =
         own == null ? operation.timeout().apply(settings) : new TimeLimit(own, "timeout");
     Settings.requirePositive(timeout.duration(), timeout.option());
-    return rpc.request(operation, params, new Attempt(call, link, method, timeout, Purpose.CALL));
+    return new Attempt(call, link, method, timeout, Purpose.CALL);
   }
 
   /** Returns when the request may be sent again, and throws if it may not. */
@@ -165,45 +225,43 @@ final class Session {
     boolean waitIsShort =
         lost.retryAfter == null || lost.retryAfter.compareTo(settings.maxRetryAfter) <= 0;
     boolean canRetry = attempt < settings.maxAttempts && waitIsShort;
-    switch (Decisions.decideRetry(lost.loss, operation.repeatable(), canRetry)) {
+    switch (Decisions.decideRetry(
+        lost.loss, operation.repeatable() || call.repeatable(), canRetry)) {
       case FAIL_UNKNOWN ->
           throw Messages.outcomeUnknown(operation.method(), lost.error.getMessage())
               .causedBy(lost.error);
       case REPORT -> throw lost.error;
       case RESEND_NOW -> {}
       case WAIT_AND_RESEND -> {
-        Duration backOff =
-            settings.retryDelay.multipliedBy(1L << Math.min(attempt - 1, MAX_DOUBLINGS));
-        call.await(closing, Clock.after(lost.retryAfter == null ? backOff : lost.retryAfter));
+        Duration backOff = Clock.doubled(settings.retryDelay, attempt - 1);
+        context.pause(call, lost.retryAfter == null ? backOff : lost.retryAfter);
       }
     }
   }
 
   private Link connect() {
-    var connection = new Negotiation(rpc, settings).connect(server == null ? null : server.era());
+    var connection =
+        new Negotiation(rpc, settings, answers).connect(server == null ? null : server.era());
     server = connection.server();
-    restore(connection.link());
+    restoreLogLevel(connection.link());
     synchronized (this) {
-      if (isClosed()) {
+      if (closed) {
         throw Messages.clientClosed();
       }
       current = connection.link();
       opening = null;
     }
+    events.onConnected();
     return connection.link();
   }
 
-  /** Gives a new connection the state that the user asked for. */
-  private void restore(Link link) {
-    if (!link.modern && settings.wantsNotifications()) {
-      rpc.transport.listen(link);
-    }
+  private void restoreLogLevel(Link link) {
     LoggingLevel level = logLevel;
     if (level != null && link.modern) {
       link.setLogLevel(level);
     } else if (level != null && offers(Operations.SET_LEVEL)) {
       try {
-        Call call = Call.start(Operations.SET_LEVEL.method(), CallOptions.DEFAULT);
+        Call call = Call.plain(Operations.SET_LEVEL.method());
         send(link, Operations.SET_LEVEL, new SetLevelRequestParams(level), call);
       } catch (Lost lost) {
         throw lost.error;

@@ -61,7 +61,7 @@ final class Stdin {
     return fits;
   }
 
-  private final class Line implements Runnable, Transport.ReplyStream {
+  private final class Line implements Runnable, Wire.ReplyStream {
     private final Json text;
 
     /** How much of the input had been written once this line had. */

@@ -1,51 +1,35 @@
 package sextet;
 
-import java.util.List;
+import java.io.IOException;
 
-/** Carries messages to one server and back. */
-interface Transport {
-  boolean isHttp();
+/**
+ * A way of your own to reach a server: anything that carries whole JSON-RPC messages in both
+ * directions. The client does the rest, in either era, as it does on stdio.
+ */
+@FunctionalInterface
+public interface Transport {
+  /**
+   * Opens a channel. It is called again after one has ended, when a call or a subscription needs
+   * it.
+   */
+  Channel open(Sink sink) throws IOException, InterruptedException;
 
-  /** Makes the transport ready to send: starts the child process if none is running. */
-  void open();
+  /** One connection to the server. Its methods run on threads of the client's, and may block. */
+  @FunctionalInterface
+  interface Channel {
+    /** Sends one message. Calls come one at a time and in order. Throwing ends the channel. */
+    void send(String message) throws IOException, InterruptedException;
 
-  /** Sends a request. It may block to read the reply, but only until the waiter has an outcome. */
-  void request(Waiter waiter, Outgoing message);
-
-  /** Sends a notification or a response without waiting. */
-  void post(Outgoing message);
-
-  /** Sends a notification that must reach the server before any later request. */
-  void postFirst(Outgoing message);
-
-  /** Opens the stream for messages that belong to no request, if the transport needs one. */
-  void listen(Link link);
-
-  /** Ends the session of the link, which may be null, and lets go of everything. */
-  void close(Link link);
-
-  interface Factory {
-    Transport create(Context context, Receiver receiver);
+    /** Lets go of the connection. It is called once, perhaps while a send is stuck. */
+    default void close() throws IOException, InterruptedException {}
   }
 
-  /** A response has no method. The name is what the name header mirrors, or null. */
-  record Outgoing(Json text, Link link, String method, String name) {}
+  /** Where a channel delivers, from any thread. */
+  interface Sink {
+    /** Takes one message from the server. */
+    void message(String text);
 
-  /** A transport's hold on one request. */
-  interface ReplyStream {
-    /** Closes it now. */
-    void drop();
-
-    /** Says that the response has come, so nothing more is needed. */
-    void release();
-  }
-
-  /** Where a transport delivers. */
-  interface Receiver {
-    /** The owner is the request in whose reply the messages came, or null. */
-    void receive(List<Envelope> messages, Waiter owner);
-
-    /** Fails every request. The next one needs a new connection. */
-    void disconnect(RuntimeException failure);
+    /** Says that the channel has ended. Calls in flight are then lost. */
+    void closed(String cause);
   }
 }

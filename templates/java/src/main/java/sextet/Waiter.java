@@ -2,8 +2,10 @@ package sextet;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import sextet.Transport.ReplyStream;
+import java.util.function.Consumer;
+import sextet.Wire.ReplyStream;
 
 /**
  * One sending of one request, which the thread that made it waits for. The first outcome counts.
@@ -19,8 +21,14 @@ final class Waiter {
   /** What is sent, and on which terms. */
   record Attempt(Call call, Link link, String method, TimeLimit timeout, Purpose purpose) {}
 
+  /** What a listen request has besides. Completing {@code stop} ends it. */
+  record Listening(CompletableFuture<Void> stop, Consumer<SubscriptionFilter> onAcknowledged) {}
+
   final long id;
   final Attempt attempt;
+
+  /** Null unless it is a listen request. */
+  final Listening listening;
 
   private final Context context;
   private final Thread caller = Thread.currentThread();
@@ -28,11 +36,13 @@ final class Waiter {
   private ReplyStream stream;
   private Queue<Progress> reports;
   private long droppedReports;
+  private boolean acknowledged;
   private Envelope response;
   private RuntimeException failure;
   private volatile boolean done;
 
-  Waiter(long id, Attempt attempt, Context context) {
+  Waiter(long id, Attempt attempt, Listening listening, Context context) {
+    this.listening = listening;
     this.id = id;
     this.attempt = attempt;
     this.context = context;
@@ -47,7 +57,25 @@ final class Waiter {
   }
 
   synchronized void startTimer(Runnable onExpiry) {
-    timer = context.watchdog.at(expiry(), onExpiry);
+    if (!done && !acknowledged) {
+      timer = context.watchdog.at(expiry(), onExpiry);
+    }
+  }
+
+  synchronized void restartTimer() {
+    timer.postpone(expiry());
+  }
+
+  /** From here on a listen request has no timeout. */
+  void acknowledge(SubscriptionFilter granted) {
+    synchronized (this) {
+      if (listening == null || acknowledged || done) {
+        return;
+      }
+      acknowledged = true;
+      timer.cancel();
+    }
+    listening.onAcknowledged().accept(granted);
   }
 
   /** Returns false if the request has ended already, and so must not be sent. */
@@ -60,7 +88,7 @@ final class Waiter {
     if (done) {
       return;
     }
-    timer.postpone(expiry());
+    restartTimer();
     if (options().onProgress == null) {
       return;
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.CountDownLatch;
 import sextet.Decisions.RetryLoss;
 
 /** Messages as lines on a child process's stdin and stdout. */
-final class StdioTransport implements Transport {
+final class StdioWire implements Wire {
   private static final int CHUNK_BYTES = 65536;
 
   private final Command command;
@@ -20,7 +20,7 @@ final class StdioTransport implements Transport {
 
   private boolean closed;
 
-  StdioTransport(Command command, Context context, Receiver receiver) {
+  StdioWire(Command command, Context context, Receiver receiver) {
     this.command = command;
     this.context = context;
     this.receiver = receiver;
@@ -63,11 +63,6 @@ final class StdioTransport implements Transport {
   @Override
   public void postFirst(Outgoing message) {
     post(message);
-  }
-
-  @Override
-  public void listen(Link link) {
-    // Every message comes on stdout.
   }
 
   @Override
