@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import sextet.Decisions.InputKind;
+import sextet.Choices.InputKind;
 
 /** Answers a server's requests for input, in a round, in a task or on a legacy connection alike. */
 final class Answers {

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import sextet.Decisions.CacheReadAction;
-import sextet.Decisions.CacheWriteAction;
+import sextet.Choices.CacheReadAction;
+import sextet.Choices.CacheWriteAction;
 
 /** Results that a modern server lets the client keep for a while. */
 final class Cache {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.RetryLoss;
 
 /** Runs the client over a {@link Transport}: WebSocket, or one of the user's. */
 final class ChannelWire implements Wire {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Map;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpResponse;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.RetryLoss;
 
 /** One HTTP request and its redirects. One thread at a time drives it, and any may drop it. */
 abstract class Exchange implements Wire.ReplyStream {
@@ -46,7 +46,7 @@ abstract class Exchange implements Wire.ReplyStream {
     for (int hops = 0; ; hops++) {
       send();
       String location =
-          Decisions.classifyHttpStatus(status()) == Decisions.HttpStatus.REDIRECT
+          Choices.classifyHttpStatus(status()) == Choices.HttpStatus.REDIRECT
               ? header("location")
               : null;
       if (location == null) {

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import sextet.Decisions.CredentialsAction;
+import sextet.Choices.CredentialsAction;
 
 /** The rules for HTTP headers. Names are in lower case throughout. */
 final class Headers {

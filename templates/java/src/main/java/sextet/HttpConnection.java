@@ -60,7 +60,7 @@ final class HttpConnection {
       toProxy.sendRequestHeader(request);
       toProxy.flush();
       HttpResponse reply = toProxy.receiveResponseHeader();
-      if (Decisions.classifyHttpStatus(reply.getCode()) != Decisions.HttpStatus.OK) {
+      if (Choices.classifyHttpStatus(reply.getCode()) != Choices.HttpStatus.OK) {
         String reason = Headers.redact(String.valueOf(reply.getReasonPhrase()), proxy.headers());
         throw new IOException(
             Messages.httpStatus(proxy.url().origin(), reply.getCode(), reason).getMessage());

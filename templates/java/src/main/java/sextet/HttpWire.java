@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
-import sextet.Decisions.HttpReplyAction;
+import sextet.Choices.HttpReplyAction;
 
 /**
  * Streamable HTTP: one POST for each message. After {@link #fallBack} it is the HTTP+SSE transport
@@ -198,8 +198,8 @@ final class HttpWire implements Wire {
   }
 
   private static boolean isAccepted(Exchange exchange) {
-    Decisions.HttpStatus status = Decisions.classifyHttpStatus(exchange.status());
-    return status == Decisions.HttpStatus.OK || status == Decisions.HttpStatus.EMPTY;
+    Choices.HttpStatus status = Choices.classifyHttpStatus(exchange.status());
+    return status == Choices.HttpStatus.OK || status == Choices.HttpStatus.EMPTY;
   }
 
   /** Sends something whose reply does not matter. */

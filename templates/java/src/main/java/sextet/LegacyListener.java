@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.RetryLoss;
 import sextet.Wire.ReplyStream;
 
 /** One subscribe request for each URI, and on HTTP the session's GET stream. */

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import sextet.Decisions.ListenerEnd;
+import sextet.Choices.ListenerEnd;
 
 /** Keeps one connection's subscriptions in step with a filter. One thread at a time updates it. */
 interface Listener {

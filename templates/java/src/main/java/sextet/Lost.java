@@ -1,7 +1,7 @@
 package sextet;
 
 import java.time.Duration;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.RetryLoss;
 
 /** A request that ended without a response. The retry table decides what the caller sees. */
 final class Lost extends RuntimeException {

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import sextet.Decisions.ListenerEnd;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.ListenerEnd;
+import sextet.Choices.RetryLoss;
 import sextet.Waiter.Listening;
 
 /** One listen request, which a changed filter replaces. */

@@ -4,13 +4,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import sextet.Decisions.ErrorCode;
-import sextet.Decisions.HandshakeProbe;
-import sextet.Decisions.HandshakeReply;
-import sextet.Decisions.PostStatus;
-import sextet.Decisions.ProbeOverlap;
-import sextet.Decisions.ProbeReply;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.ErrorCode;
+import sextet.Choices.HandshakeProbe;
+import sextet.Choices.HandshakeReply;
+import sextet.Choices.PostStatus;
+import sextet.Choices.ProbeOverlap;
+import sextet.Choices.ProbeReply;
+import sextet.Choices.RetryLoss;
 import sextet.Waiter.Attempt;
 import sextet.Waiter.Purpose;
 
@@ -163,7 +163,7 @@ final class Negotiation {
   }
 
   private static ErrorCode classify(McpException error) {
-    return Decisions.classifyErrorCode(error.code().orElse(0));
+    return Choices.classifyErrorCode(error.code().orElse(0));
   }
 
   /** The versions that an unsupported-version error lists, or null. */
@@ -210,7 +210,7 @@ final class Negotiation {
       return HandshakeReply.REFUSED;
     }
     boolean noEndpoint =
-        Decisions.classifyPostStatus(error.status().orElse(0)) == PostStatus.NO_ENDPOINT;
+        Choices.classifyPostStatus(error.status().orElse(0)) == PostStatus.NO_ENDPOINT;
     return noEndpoint ? HandshakeReply.NO_ENDPOINT : HandshakeReply.OTHER;
   }
 

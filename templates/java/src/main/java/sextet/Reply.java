@@ -13,9 +13,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.hc.core5.http.Header;
-import sextet.Decisions.HttpReplyAction;
-import sextet.Decisions.HttpReplyMedia;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.HttpReplyAction;
+import sextet.Choices.HttpReplyMedia;
+import sextet.Choices.RetryLoss;
 import sextet.McpException.HttpDetails;
 
 /** Reads an HTTP reply, as MCP messages or as a failure. */
@@ -63,7 +63,7 @@ final class Reply {
     }
     boolean inSession = exchange.sent.containsKey(Constants.SESSION_HEADER);
     return Decisions.decideHttpReply(
-        Decisions.classifyHttpStatus(exchange.status()), media, inSession);
+        Choices.classifyHttpStatus(exchange.status()), media, inSession);
   }
 
   /** Either the sink stops waiting, or this throws an McpException or Lost. */

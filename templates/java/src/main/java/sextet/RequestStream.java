@@ -3,8 +3,8 @@ package sextet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
-import sextet.Decisions.ResumeAction;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.ResumeAction;
+import sextet.Choices.RetryLoss;
 import sextet.Wire.ReplyStream;
 
 /** The reply to one request, which on a legacy connection may span several HTTP exchanges. */

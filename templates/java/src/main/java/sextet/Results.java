@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import sextet.Decisions.ResultAction;
-import sextet.Decisions.ResultKind;
+import sextet.Choices.ResultAction;
+import sextet.Choices.ResultKind;
 import sextet.Waiter.Attempt;
 
 /** Turns the outcome of a response into the operation's type, or into an error. */
@@ -21,7 +21,7 @@ final class Results {
     } catch (IllegalArgumentException e) {
       throw Messages.malformed(operation.method(), e.getMessage());
     }
-    ResultKind kind = type == null ? ResultKind.COMPLETE : Decisions.classifyResultKind(type);
+    ResultKind kind = type == null ? ResultKind.COMPLETE : Choices.classifyResultKind(type);
     ResultAction action =
         Decisions.decideResult(kind, operation.resend() != null, operation.mayBeTask());
     if (action == ResultAction.FAIL_TYPE) {

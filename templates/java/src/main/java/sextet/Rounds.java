@@ -2,7 +2,7 @@ package sextet;
 
 import java.util.Map;
 import java.util.Objects;
-import sextet.Decisions.ResultAction;
+import sextet.Choices.ResultAction;
 
 /** Sends a request, and sends it again with answers for as long as the server asks for input. */
 final class Rounds {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.RetryLoss;
 import sextet.Waiter.Attempt;
 import sextet.Waiter.Listening;
 import sextet.Waiter.Purpose;

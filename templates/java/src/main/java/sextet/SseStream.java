@@ -2,7 +2,7 @@ package sextet;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.RetryLoss;
 
 /** The one stream of an HTTP+SSE server, whose first event says where to post. */
 final class SseStream implements Reply.Sink {

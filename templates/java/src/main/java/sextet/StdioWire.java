@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import sextet.Decisions.RetryLoss;
+import sextet.Choices.RetryLoss;
 
 /** Messages as lines on a child process's stdin and stdout. */
 final class StdioWire implements Wire {

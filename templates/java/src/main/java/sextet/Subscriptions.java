@@ -13,8 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import sextet.Decisions.ListenerAction;
-import sextet.Decisions.ListenerEnd;
+import sextet.Choices.ListenerAction;
+import sextet.Choices.ListenerEnd;
 
 /**
  * Keeps the server's subscriptions in step with what the user wants, in the background, across any

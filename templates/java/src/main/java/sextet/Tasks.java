@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import sextet.Decisions.TaskPhase;
+import sextet.Choices.TaskPhase;
 import sextet.Waiter.Listening;
 
 /** Follows tasks to their end, in both eras. */
@@ -117,7 +117,7 @@ final class Tasks {
       Map<String, InputRequest> requests =
           new LinkedHashMap<>(Objects.requireNonNullElse(task.inputRequests(), Map.of()));
       requests.keySet().removeAll(watch.answered);
-      TaskPhase phase = Decisions.classifyTaskPhase(task.status().value());
+      TaskPhase phase = Choices.classifyTaskPhase(task.status().value());
       switch (Decisions.decideTask(phase, session.isModern(), polled, !requests.isEmpty())) {
         case FETCH_RESULT -> {
           return fetchLegacyResult(watch.taskId, call);

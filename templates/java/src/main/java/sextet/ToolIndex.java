@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import sextet.Decisions.TaskNeed;
+import sextet.Choices.TaskNeed;
 
 /** The tools that the client has seen listed, kept apart for each set of per-call credentials. */
 final class ToolIndex {
@@ -135,7 +135,7 @@ final class ToolIndex {
     TaskSupport support = tool.execution() == null ? null : tool.execution().taskSupport();
     return new Definition(
         repeatable,
-        Decisions.classifyTaskNeed(support == null ? "" : support.value()),
+        Choices.classifyTaskNeed(support == null ? "" : support.value()),
         session.mirrorsHeaders() ? ParamHeaders.find(tool.inputSchema()) : Map.of(),
         tool.outputSchema() == null ? null : new OutputCheck(tool.outputSchema()));
   }

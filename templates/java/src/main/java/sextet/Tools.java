@@ -1,9 +1,9 @@
 package sextet;
 
 import java.util.Map;
-import sextet.Decisions.LegacyTaskAction;
-import sextet.Decisions.OutputAction;
-import sextet.Decisions.ToolErrorAction;
+import sextet.Choices.LegacyTaskAction;
+import sextet.Choices.OutputAction;
+import sextet.Choices.ToolErrorAction;
 import sextet.ToolIndex.Definition;
 
 /** Everything that a tool call involves beyond a plain request. */

@@ -2,6 +2,7 @@ package sextet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -47,6 +49,36 @@ class VectorsTest {
           Url url = Url.parse(input(vector));
           assertEquals(vector.get("output").asBoolean(), Headers.mayCarryCredentials(url, false));
           assertTrue(Headers.mayCarryCredentials(url, true));
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> eventPositions() throws IOException {
+    return each(
+        "eventPositions",
+        vector -> {
+          for (List<byte[]> chunks : chunkings(input(vector).getBytes(UTF_8))) {
+            var position = new EventPosition();
+            var parser = new EventParser(1000, (bytes, from, to) -> {}, address -> {}, position);
+            chunks.forEach(chunk -> parser.feed(chunk, chunk.length));
+            long retry = position.retry == null ? -1 : position.retry.toMillis();
+            assertEquals(
+                vector.get("output").toJava(), Map.of("id", position.lastEventId, "retry", retry));
+          }
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> paramHeaders() throws IOException {
+    return each(
+        "paramHeaders",
+        vector -> {
+          Json schema = Json.parse(input(vector));
+          if (vector.get("output").isNull()) {
+            assertThrows(IllegalArgumentException.class, () -> ParamHeaders.find(schema));
+          } else {
+            assertEquals(vector.get("output").toJava(), Map.copyOf(ParamHeaders.find(schema)));
+          }
         });
   }
 
