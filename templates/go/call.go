@@ -10,6 +10,7 @@ type callOptions struct {
 	onProgress func(Progress)
 	meta       map[string]any
 	headers    map[string]string
+	refresh    bool
 }
 
 // WithTimeout sets how long the call may go without an answer or progress, in place of the client's setting.
@@ -31,6 +32,9 @@ func WithMeta(meta map[string]any) CallOption {
 func WithHeaders(headers map[string]string) CallOption {
 	return func(c *callOptions) { c.headers = headers }
 }
+
+// WithRefresh asks the server even if the cache has a fresh result.
+func WithRefresh() CallOption { return func(c *callOptions) { c.refresh = true } }
 
 var plainCall = &callOptions{}
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"time"
 )
@@ -117,9 +118,12 @@ func (c *child) kill() {
 func (c *child) status() string {
 	select {
 	case <-c.exited:
-		return c.cmd.ProcessState.String()
+		if code := c.cmd.ProcessState.ExitCode(); code >= 0 {
+			return textExitStatus(int64(code))
+		}
+		return textExitSignal(strings.TrimPrefix(c.cmd.ProcessState.String(), "signal: "))
 	default:
-		return "it closed its output"
+		return textOutputClosed()
 	}
 }
 

@@ -75,6 +75,5 @@ func ownID(raw json.RawMessage) int64 {
 // encodeMessage writes a notification or a response, whose members are all JSON already.
 func encodeMessage(members map[string]json.RawMessage) []byte {
 	members["jsonrpc"] = json.RawMessage(`"2.0"`)
-	data, _ := marshal(members, func(e *encoder, members map[string]json.RawMessage) { writeMap(e, members, writeRaw) })
-	return data
+	return objectOf(members)
 }

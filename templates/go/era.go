@@ -15,14 +15,14 @@ type connection struct {
 // negotiation finds out which era the server speaks, and opens a connection in it.
 type negotiation struct {
 	*rpc
-	ctx          context.Context
-	info         Implementation
-	capabilities ClientCapabilities
+	ctx   context.Context
+	info  Implementation
+	input *input
 }
 
 // connect takes the era of the previous connection to this endpoint, if there was one.
 func (n negotiation) connect(remembered Era) (connection, *Error) {
-	if err := n.transport.open(); err != nil {
+	if err := n.wire.open(); err != nil {
 		return connection{}, err
 	}
 	if n.options.Era == EraChoiceLegacy || remembered == EraLegacy {
@@ -32,7 +32,7 @@ func (n negotiation) connect(remembered Era) (connection, *Error) {
 }
 
 func (n negotiation) probe(modernOnly bool) (connection, *Error) {
-	l := newModernLink(n.info, n.capabilities)
+	l := newModernLink(n.info, n.input.capabilities(true))
 	a := attempt{link: l, handshake: probeHandshake}
 	a.timeout, a.timeoutOption = n.probeTimeout(modernOnly)
 	result, cause := sendHandshake(n, opDiscover, RequestParams{}, a)
@@ -42,7 +42,7 @@ func (n negotiation) probe(modernOnly bool) (connection, *Error) {
 	if cause == nil {
 		versions = result.SupportedVersions
 	} else if err, versions = cause.err, supportedVersions(cause.err); versions == nil {
-		reply = probeReplyOf(cause, n.transport.isHTTP())
+		reply = probeReplyOf(cause, n.wire.isHTTP())
 	}
 
 	switch decideProbe(probeFacts{reply: reply, overlap: overlapOf(versions), modernOnly: modernOnly}) {
@@ -51,7 +51,7 @@ func (n negotiation) probe(modernOnly bool) (connection, *Error) {
 	case probeActionInitialize:
 		return n.initialize(handshakeProbeOf(reply), err)
 	case probeActionRestartAndInitialize:
-		if err := n.transport.open(); err != nil {
+		if err := n.wire.open(); err != nil {
 			return connection{}, err
 		}
 		return n.initialize(handshakeProbeOf(reply), err)
@@ -73,7 +73,7 @@ func (n negotiation) probeTimeout(modernOnly bool) (time.Duration, string) {
 	case modernOnly:
 		// With no fallback to turn to, a slow server gets the usual time.
 		return opDiscover.timeout(n.options), opDiscover.timeoutOption
-	case n.transport.isHTTP():
+	case n.wire.isHTTP():
 		return n.options.HTTPProbeTimeout, "HTTPProbeTimeout"
 	default:
 		return n.options.StdioProbeTimeout, "StdioProbeTimeout"
@@ -82,7 +82,7 @@ func (n negotiation) probeTimeout(modernOnly bool) (time.Duration, string) {
 
 func (n negotiation) initialize(probe handshakeProbe, probeErr *Error) (connection, *Error) {
 	l := &link{}
-	params := InitializeRequestParams{ProtocolVersion: legacyVersion, Capabilities: n.capabilities, ClientInfo: n.info}
+	params := InitializeRequestParams{ProtocolVersion: legacyVersion, Capabilities: n.input.capabilities(false), ClientInfo: n.info}
 	a := attempt{link: l, handshake: initializeHandshake}
 	a.timeout, a.timeoutOption = opInitialize.timeout(n.options), opInitialize.timeoutOption
 	result, cause := sendHandshake(n, opInitialize, params, a)
@@ -91,8 +91,18 @@ func (n negotiation) initialize(probe handshakeProbe, probeErr *Error) (connecti
 	switch decideHandshake(handshakeFacts{reply: handshakeReplyOf(result, cause), probe: probe, legacyOnly: legacyOnly}) {
 	case handshakeActionUseLegacy:
 		l.version.Store(&result.ProtocolVersion)
-		<-n.notify(l, notificationInitialized, nil)
+		<-n.notify(l, notificationInitialized, nil, nil)
 		return connection{l, legacyServer(result)}, nil
+	case handshakeActionFallBackToSse:
+		switched, err := n.wire.fallBack()
+		if switched {
+			return n.initialize(probe, probeErr)
+		}
+		// If the URL is no event stream either, the POST's failure says more than this one.
+		if err == nil || err.Kind != ErrBlocked {
+			err = cause.err
+		}
+		return connection{}, err
 	case handshakeActionProbeAgain:
 		return n.probe(true)
 	case handshakeActionFailVersions:
@@ -112,7 +122,7 @@ func sendHandshake[P, R any](n negotiation, op *operation[P, R], params P, a att
 	if cause != nil {
 		return nil, cause
 	}
-	result, err := readResult(op, raw, n.callbacks)
+	result, _, err := readResult(op, raw, n.callbacks)
 	if err != nil {
 		return nil, failed(err)
 	}
@@ -183,6 +193,8 @@ func handshakeReplyOf(result *InitializeResult, cause *failure) handshakeReply {
 		return handshakeReplyWantsModern
 	case cause.err.Kind == ErrRPC:
 		return handshakeReplyRefused
+	case cause.err.HTTP != nil && classifyPostStatus(int64(cause.err.HTTP.Status)) == postStatusNoEndpoint:
+		return handshakeReplyNoEndpoint
 	default:
 		return handshakeReplyOther
 	}

@@ -21,6 +21,10 @@ type Error struct {
 	RPC *RPCError
 	// HTTP is the reply, if its status or its body is the cause.
 	HTTP *HTTPReply
+	// TaskID names the task that was being waited for. It may still be running.
+	TaskID string
+	// Result is the tool's result, if its output schema is the cause.
+	Result *CallToolResult
 
 	cause error
 }
@@ -38,7 +42,7 @@ func (e *Error) Error() string { return e.Message }
 // Is matches the error's kind.
 func (e *Error) Is(target error) bool { return target == e.Kind }
 
-// Unwrap gives the context's error, if a context ended the call.
+// Unwrap gives the context's error, if a context ended the call, or the error of a handler that failed.
 func (e *Error) Unwrap() error { return e.cause }
 
 func (e *Error) withReply(reply *HTTPReply) *Error {

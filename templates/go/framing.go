@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strconv"
 	"sync"
+	"time"
 )
 
 var (
@@ -90,17 +92,26 @@ func (p *lineParser) flush(end []byte) {
 	}
 }
 
+// eventPosition says where a stream can be resumed, and how long the server wants the client to wait first.
+type eventPosition struct {
+	lastEventID string
+	retry       *time.Duration
+}
+
 // eventParser reads server-sent events, as the HTML standard defines them.
 type eventParser struct {
 	limit     int
 	onMessage func([]byte)
+	position  *eventPosition
+	onOther   func(kind string, data []byte)
 
-	pending     pending
-	data        [][]byte
-	dataBytes   int
-	isOtherType bool
-	afterCR     bool
-	started     bool
+	pending   pending
+	data      [][]byte
+	dataBytes int
+	kind      string
+	id        *string
+	afterCR   bool
+	started   bool
 }
 
 func (p *eventParser) feed(chunk []byte) bool {
@@ -139,7 +150,13 @@ func (p *eventParser) readLine(line []byte) {
 	case len(line) == 0:
 		p.dispatch()
 	case string(field) == "event":
-		p.isOtherType = len(value) > 0 && string(value) != "message"
+		p.kind = string(value)
+	case string(field) == "id" && bytes.IndexByte(value, 0) < 0:
+		p.id = pointerTo(string(value))
+	case string(field) == "retry":
+		if count, err := strconv.ParseUint(string(value), 10, 63); err == nil {
+			p.position.retry = pointerTo(millis(int64(count)))
+		}
 	case string(field) == "data":
 		p.data = append(p.data, value)
 		p.dataBytes += len(line)
@@ -153,8 +170,15 @@ func (p *eventParser) dispatch() {
 	} else {
 		data = bytes.Join(p.data, []byte("\n"))
 	}
-	if len(data) > 0 && !p.isOtherType {
-		p.onMessage(data)
+	if p.id != nil {
+		p.position.lastEventID = *p.id
 	}
-	p.data, p.dataBytes, p.isOtherType = nil, 0, false
+	switch {
+	case len(data) == 0:
+	case p.kind == "" || p.kind == "message":
+		p.onMessage(data)
+	case p.onOther != nil:
+		p.onOther(p.kind, data)
+	}
+	p.data, p.dataBytes, p.kind = nil, 0, ""
 }

@@ -30,7 +30,7 @@ func displayURL(u *url.URL) string { return u.Scheme + "://" + u.Host + u.Escape
 
 func parseEndpoint(endpoint string) (*url.URL, *Error) {
 	u, err := url.Parse(endpoint)
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
+	if err != nil || !slices.Contains([]string{"http", "https", "ws", "wss"}, u.Scheme) || u.Hostname() == "" {
 		return nil, errBadURL()
 	}
 	if u.User != nil {
@@ -49,7 +49,7 @@ func sameOrigin(left, right *url.URL) bool {
 func mayCarryCredentials(u *url.URL, allowed bool) bool {
 	address, _ := netip.ParseAddr(u.Hostname())
 	loopback := address.IsLoopback() || strings.EqualFold(u.Hostname(), "localhost")
-	facts := credentialsFacts{encrypted: u.Scheme == "https", loopback: loopback, allowed: allowed}
+	facts := credentialsFacts{encrypted: u.Scheme == "https" || u.Scheme == "wss", loopback: loopback, allowed: allowed}
 	return decideCredentials(facts) == credentialsActionSend
 }
 
@@ -59,7 +59,7 @@ func addUserHeaders(target http.Header, headers map[string]string, u *url.URL, a
 		switch lower := strings.ToLower(name); {
 		case !headerName.MatchString(name) || !headerValue.MatchString(value):
 			return errBadHeader(name)
-		case slices.Contains(reservedHeaders, lower):
+		case slices.Contains(reservedHeaders, lower) || strings.HasPrefix(lower, paramHeaderPrefix):
 			return errReservedHeader(name)
 		case slices.Contains(credentialHeaders, lower) && !mayCarryCredentials(u, allowInsecure):
 			return errInsecureCredentials(displayURL(u))
@@ -72,10 +72,33 @@ func addUserHeaders(target http.Header, headers map[string]string, u *url.URL, a
 // redact takes the secrets of a request out of text that a server wrote.
 // A secret is a credential header's last word.
 func redact(text string, sent http.Header) string {
-	for _, name := range credentialHeaders {
-		if words := strings.Fields(sent.Get(name)); len(words) > 0 {
-			text = strings.ReplaceAll(text, words[len(words)-1], redacted)
-		}
+	for name, values := range sent {
+		text = redactHeader(text, name, values[0])
 	}
 	return text
+}
+
+func redactHeader(text, name, value string) string {
+	secret := strings.TrimSpace(value)
+	secret = secret[strings.LastIndexByte(secret, ' ')+1:]
+	// A very short value is no secret, and replacing it would garble the text.
+	if len(secret) < minSecretLength || !slices.Contains(credentialHeaders, strings.ToLower(name)) {
+		return text
+	}
+	return strings.ReplaceAll(text, secret, redacted)
+}
+
+// splitCredentials gives a call's own headers as two keys: those that say who is calling, and the rest.
+func splitCredentials(headers map[string]string) (credentials, others string) {
+	var secret, plain []string
+	for name, value := range headers {
+		if name = strings.ToLower(name); slices.Contains(credentialHeaders, name) {
+			secret = append(secret, name+": "+value)
+		} else {
+			plain = append(plain, name+": "+value)
+		}
+	}
+	slices.Sort(secret)
+	slices.Sort(plain)
+	return strings.Join(secret, "\n"), strings.Join(plain, "\n")
 }

@@ -1,16 +1,13 @@
 package sextet
 
 import (
+	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
-	"errors"
 	"maps"
-	"math"
 	"net/http"
 	"net/url"
-	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -24,165 +21,194 @@ var (
 	contentValue = []string{jsonMediaType}
 )
 
-// httpTransport is Streamable HTTP: one POST for each message, over pooled connections.
-type httpTransport struct {
-	options  *Options
+// httpWire is Streamable HTTP: one POST for each message. After fallBack it is the HTTP+SSE transport of
+// 2024-11-05, where every message from the server comes on one stream, whose first event says where to post.
+type httpWire struct {
+	*route
 	receiver receiver
-	url      *url.URL
-	headers  http.Header
-	pool     *http.Transport
 	// lifetime ends every stream that outlasts its call.
 	lifetime context.Context
 	end      context.CancelFunc
+	usesSSE  atomic.Bool
+	// ssePostURL is set while the stream of the HTTP+SSE transport is open.
+	ssePostURL atomic.Pointer[url.URL]
 
-	mu            sync.Mutex
-	posting       map[<-chan struct{}]bool
-	stopListening context.CancelFunc
+	mu      sync.Mutex
+	posting map[<-chan struct{}]bool
 }
 
-func (h HTTP) newTransport(options *Options, receiver receiver, _ *callbacks) (transport, *Error) {
-	endpoint, err := parseEndpoint(string(h))
+func (h HTTP) newWire(options *Options, receiver receiver, _ *callbacks) (wire, *Error) {
+	r, err := newRoute(string(h), "http", options)
 	if err != nil {
 		return nil, err
 	}
-	t := &httpTransport{options: options, receiver: receiver, url: endpoint, headers: http.Header{}}
-	if err := addUserHeaders(t.headers, options.Headers, endpoint, options.AllowInsecureCredentials); err != nil {
-		return nil, err
-	}
-	authorities, problem := readCertificates(options.CAFile)
-	if problem != nil {
-		return nil, errBadCAFile(options.CAFile, problem.Error())
-	}
-	t.pool = &http.Transport{
-		TLSClientConfig:     &tls.Config{RootCAs: authorities},
-		ForceAttemptHTTP2:   true,
-		DisableCompression:  true,
-		MaxIdleConnsPerHost: math.MaxInt,
-		IdleConnTimeout:     idleConnection,
-	}
-	t.lifetime, t.end = context.WithCancel(context.Background())
-	t.posting, t.stopListening = map[<-chan struct{}]bool{}, func() {}
-	return t, nil
+	w := &httpWire{route: r, receiver: receiver, posting: map[<-chan struct{}]bool{}}
+	w.lifetime, w.end = context.WithCancel(context.Background())
+	return w, nil
 }
 
-// readCertificates returns nil, which means the system's authorities, if there is no path.
-func readCertificates(path string) (*x509.CertPool, error) {
-	if path == "" {
-		return nil, nil
+func (w *httpWire) isHTTP() bool { return true }
+
+func (w *httpWire) open() *Error {
+	if w.usesSSE.Load() && w.ssePostURL.Load() == nil {
+		return w.openSSE()
 	}
-	pem, err := os.ReadFile(path)
-	authorities := x509.NewCertPool()
-	if err == nil && !authorities.AppendCertsFromPEM(pem) {
-		err = errors.New("it is not PEM")
-	}
-	return authorities, err
+	return nil
 }
 
-func (t *httpTransport) isHTTP() bool { return true }
+func (w *httpWire) fallBack() (bool, *Error) {
+	if w.usesSSE.Load() {
+		return false, nil
+	}
+	err := w.openSSE()
+	w.usesSSE.Store(err == nil)
+	return err == nil, err
+}
 
-func (t *httpTransport) open() *Error { return nil }
-
-func (t *httpTransport) request(stream context.Context, id int64, message outgoing) {
-	headers, err := t.postHeaders(message)
+func (w *httpWire) request(stream context.Context, id int64, message outgoing) {
+	headers, err := w.postHeaders(message)
 	if err != nil {
-		t.receiver.fail(id, failed(err))
+		w.receiver.fail(id, failed(err))
 		return
 	}
-	response, cause := t.exchange(stream, http.MethodPost, headers, message.data)
+	response, cause := w.exchange(stream, http.MethodPost, w.postURL(), headers, message.data)
 	if cause != nil {
-		t.receiver.fail(id, cause)
+		w.receiver.fail(id, cause)
 		return
 	}
 	if session := response.Header[sessionKey]; session != nil && message.method == opInitialize.method {
 		message.link.sessionID.Store(&session[0])
 	}
-	reply{httpTransport: t, id: id, method: message.method, response: response}.read()
+	r := &reply{httpWire: w, owner: id, method: message.method, position: &eventPosition{}}
+	if status := classifyHTTPStatus(int64(response.StatusCode)); w.usesSSE.Load() {
+		if cause := r.read(response); cause != nil && status != httpStatusOk && status != httpStatusEmpty {
+			w.receiver.fail(id, cause)
+		}
+	} else if actionFor(response) == httpReplyActionReadEvents {
+		// The caller's goroutine is needed for progress reports.
+		go func() { r.resume(stream, message, r.read(response)) }()
+	} else if cause := r.read(response); cause != nil {
+		w.receiver.fail(id, cause)
+	}
 }
 
-func (t *httpTransport) post(message outgoing) <-chan struct{} {
-	// Only a call's own headers can be refused.
-	headers, _ := t.postHeaders(message)
+func (w *httpWire) post(message outgoing) <-chan struct{} {
+	// A call's own headers were checked when it was sent.
+	headers, _ := w.postHeaders(message)
 	sent := make(chan struct{})
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.posting[sent] = true
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.posting[sent] = true
 	go func() {
-		ctx, cancel := context.WithTimeout(t.lifetime, t.options.Timeout)
+		ctx, cancel := context.WithTimeout(w.lifetime, w.options.Timeout)
 		defer cancel()
-		response, cause := t.exchange(ctx, http.MethodPost, headers, message.data)
-		t.mu.Lock()
-		delete(t.posting, sent)
-		t.mu.Unlock()
+		response, cause := w.exchange(ctx, http.MethodPost, w.postURL(), headers, message.data)
+		w.mu.Lock()
+		delete(w.posting, sent)
+		w.mu.Unlock()
 		close(sent)
 		if cause == nil {
 			defer time.AfterFunc(streamDrain, cancel).Stop()
-			t.readAside(response)
+			(&reply{httpWire: w, method: message.method, position: &eventPosition{}}).read(response)
 		}
 	}()
 	return sent
 }
 
-func (t *httpTransport) listen(l *link) {
-	ctx, cancel := context.WithCancel(t.lifetime)
-	t.mu.Lock()
-	t.stopListening()
-	t.stopListening = cancel
-	t.mu.Unlock()
-
-	headers := t.linkHeaders(l)
-	headers.Set("Accept", eventsMediaType)
+func (w *httpWire) listen(ctx context.Context, l *link, position *eventPosition, onEnd func(*failure)) {
+	if w.usesSSE.Load() {
+		return
+	}
 	started := make(chan struct{})
+	start := sync.OnceFunc(func() { close(started) })
 	go func() {
-		response, cause := t.exchange(ctx, http.MethodGet, headers, nil)
-		close(started)
-		if cause == nil {
-			t.readAside(response)
-		}
+		defer start()
+		onEnd((&reply{httpWire: w, method: http.MethodGet, position: position, onEvents: start}).get(ctx, l, nil))
 	}()
-	// What a server logs before the stream is open is lost, but some send no headers until their first event.
+	// What a server sends before the stream is open is lost, but some send no headers until their first event.
 	waitAtMost(started, streamDrain)
 }
 
-func (t *httpTransport) close(l *link) {
+func (w *httpWire) close(l *link) {
 	// As for a child process, the last quarter of the time is for letting go.
-	defer time.AfterFunc(t.options.CloseTimeout*3/4, t.end).Stop()
-	t.mu.Lock()
-	t.stopListening()
-	posting := maps.Clone(t.posting)
-	t.mu.Unlock()
+	defer time.AfterFunc(w.options.CloseTimeout*3/4, w.end).Stop()
+	w.mu.Lock()
+	posting := maps.Clone(w.posting)
+	w.mu.Unlock()
 	for sent := range posting {
 		<-sent
 	}
 	if l != nil && l.sessionID.Load() != nil {
-		if response, cause := t.exchange(t.lifetime, http.MethodDelete, t.linkHeaders(l), nil); cause == nil {
+		headers, _ := w.linkHeaders(l, nil)
+		if response, cause := w.exchange(w.lifetime, http.MethodDelete, w.url, headers, nil); cause == nil {
 			_ = response.Body.Close()
 		}
 	}
-	t.end()
-	t.pool.CloseIdleConnections()
+	w.end()
+	if w.pool != nil {
+		w.pool.CloseIdleConnections()
+	}
 }
 
-func (t *httpTransport) linkHeaders(l *link) http.Header {
-	const ownHeaders = 6
-	headers := make(http.Header, len(t.headers)+ownHeaders)
-	maps.Copy(headers, t.headers)
-	if version := l.version.Load(); version != nil {
-		headers[versionKey] = []string{*version}
+func (w *httpWire) openSSE() *Error {
+	ctx, cancel := context.WithCancel(w.lifetime)
+	timer := time.AfterFunc(w.options.HTTPProbeTimeout, cancel)
+	outcome := make(chan *Error, 1)
+	var once sync.Once
+	r := &reply{httpWire: w, method: http.MethodGet, position: &eventPosition{}}
+	r.onEndpoint = func(address string) {
+		once.Do(func() {
+			timer.Stop()
+			target, err := w.resolve(w.url, address, 0)
+			w.ssePostURL.Store(target)
+			outcome <- err
+		})
 	}
-	if session := l.sessionID.Load(); session != nil {
-		headers[sessionKey] = []string{*session}
+	go func() {
+		defer cancel()
+		cause := r.get(ctx, nil, nil)
+		once.Do(func() { outcome <- cause.err })
+		if w.ssePostURL.Swap(nil) != nil {
+			cause.loss = retryLossBroken
+			w.receiver.disconnect(cause)
+		}
+	}()
+	err := <-outcome
+	if err != nil {
+		cancel()
 	}
-	return headers
+	return err
 }
 
-func (t *httpTransport) postHeaders(message outgoing) (http.Header, *Error) {
-	headers := t.linkHeaders(message.link)
+func (w *httpWire) postURL() *url.URL { return cmp.Or(w.ssePostURL.Load(), w.url) }
+
+func (w *httpWire) linkHeaders(l *link, own map[string]string) (http.Header, *Error) {
+	const protocolHeaders = 6
+	headers := make(http.Header, len(w.headers)+protocolHeaders)
+	maps.Copy(headers, w.headers)
+	if l != nil && l.version.Load() != nil {
+		headers[versionKey] = []string{*l.version.Load()}
+	}
+	if l != nil && l.sessionID.Load() != nil {
+		headers[sessionKey] = []string{*l.sessionID.Load()}
+	}
+	return headers, addUserHeaders(headers, own, w.url, w.options.AllowInsecureCredentials)
+}
+
+func (w *httpWire) postHeaders(message outgoing) (http.Header, *Error) {
+	headers, err := w.linkHeaders(message.link, message.headers)
 	headers["Accept"], headers["Content-Type"] = acceptValue, contentValue
-	if message.link.modern && message.method != "" {
+	if !message.link.modern {
+		return headers, err
+	}
+	if message.method != "" {
 		headers[methodKey] = []string{message.method}
 	}
-	if message.link.modern && message.name != nil {
+	if message.name != nil {
 		headers[nameKey] = []string{encodeHeaderValue(*message.name)}
 	}
-	return headers, addUserHeaders(headers, message.headers, t.url, t.options.AllowInsecureCredentials)
+	for name, value := range message.mirrored {
+		headers.Set(name, value)
+	}
+	return headers, err
 }

@@ -65,12 +65,26 @@ func (l *link) metaFor(id int64, call *callOptions) ([]byte, error) {
 	}
 	merged := map[string]any{}
 	maps.Copy(merged, call.meta)
-	members, _ := decode(own, func(d *decoder) map[string]json.RawMessage { return readMap(d, readRaw) })
-	for key, value := range members {
+	for key, value := range membersOf(own) {
 		merged[key] = value
 	}
 	if call.onProgress != nil {
 		merged[progressTokenKey] = id
 	}
 	return json.Marshal(merged)
+}
+
+// liftMeta moves the _meta of params that a user wrote into the call's options, where the client adds its own.
+func liftMeta(params []byte, call *callOptions) ([]byte, *callOptions) {
+	members, lifted := membersOf(params), *call
+	lifted.meta = map[string]any{}
+	for key, value := range membersOf(members["_meta"]) {
+		lifted.meta[key] = value
+	}
+	maps.Copy(lifted.meta, call.meta)
+	delete(members, "_meta")
+	if len(lifted.meta) == 0 {
+		lifted.meta = nil
+	}
+	return objectOf(members), &lifted
 }

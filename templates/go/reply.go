@@ -14,81 +14,91 @@ import (
 	"time"
 )
 
-// reply is the HTTP reply to a request, which it turns into messages or a failure.
+// reply turns HTTP replies into messages or failures.
 type reply struct {
-	*httpTransport
-	id       int64
+	*httpWire
+	// owner is the request that it answers, or 0.
+	owner    int64
 	method   string
-	response *http.Response
+	position *eventPosition
+	// ignoresRefusals is set for a GET, whose JSON-RPC error says nothing about any request.
+	ignoresRefusals bool
+	// onEvents runs when the reply turns out to be an event stream.
+	onEvents func()
+	// onEndpoint gets the address in an HTTP+SSE server's first event.
+	onEndpoint func(string)
+	response   *http.Response
 }
 
-// read reads a stream on a goroutine of its own, and anything else on this one.
-func (r reply) read() {
-	action := actionFor(r.response)
+// read reads a reply to its end. It returns what that end means for whoever still waits, or nil if nobody does.
+func (r *reply) read(response *http.Response) *failure {
+	defer response.Body.Close()
+	r.response = response
+	var body []byte
+	var err error
+	action := actionFor(response)
 	if action == httpReplyActionReadEvents {
-		go func() { r.finish(r.readEvents()) }()
-		return
+		err = r.readEvents()
+	} else {
+		body, err = readBody(response, r.options.MaxMessageBytes)
 	}
-	body, err := readBody(r.response, r.options.MaxMessageBytes)
-	if err == nil && action == httpReplyActionReadJSON {
-		r.deliver(body)
-	} else if err == nil {
-		r.refuse(action, redact(string(body), r.response.Request.Header))
-	}
-	r.finish(err)
-}
-
-// finish fails the request, if the reply has not settled it.
-func (r reply) finish(err error) {
-	_ = r.response.Body.Close()
-	if !r.receiver.isWaiting(r.id) {
-		return
-	}
-	switch address := displayURL(r.response.Request.URL); {
-	case err == nil:
-		r.receiver.fail(r.id, lost(retryLossBroken, errNoResponse(address)))
+	switch {
 	case errors.Is(err, errTooLarge):
-		r.receiver.fail(r.id, failed(errMessageTooLarge(int64(r.options.MaxMessageBytes))))
-	default:
-		r.receiver.fail(r.id, lost(retryLossBroken, errConnectionBroke(address, err.Error())))
+		return failed(errMessageTooLarge(int64(r.options.MaxMessageBytes)))
+	case err != nil:
+		return lost(retryLossBroken, errConnectionBroke(displayURL(response.Request.URL), err.Error()))
+	case action != httpReplyActionReadEvents && action != httpReplyActionReadJSON:
+		return r.refuse(action, redact(string(body), response.Request.Header))
+	case len(body) > 0:
+		batch, err := parseMessages(body)
+		if err != nil {
+			details := r.details(redact(string(body), response.Request.Header))
+			return failed(errMalformed(r.method, err.Error()).withReply(details))
+		}
+		r.receiver.receive(batch, r.owner, nil)
 	}
+	if r.isSettled() {
+		return nil
+	}
+	return lost(retryLossBroken, errNoResponse(displayURL(response.Request.URL)))
 }
 
-func (r reply) readEvents() error {
-	drop := func() { _ = r.response.Body.Close() }
+func (r *reply) isSettled() bool { return r.owner != 0 && !r.receiver.isWaiting(r.owner) }
+
+func (r *reply) readEvents() error {
+	body := r.response.Body
+	drop := func() { _ = body.Close() }
 	defer context.AfterFunc(r.lifetime, drop)()
 	stop := func() bool { return false }
 	defer func() { stop() }()
 	release := sync.OnceFunc(func() { stop = time.AfterFunc(streamDrain, drop).Stop })
 
-	return pump(r.response.Body, &eventParser{limit: r.options.MaxMessageBytes, onMessage: func(data []byte) {
-		if r.receiver.receive(tryParseMessages(data), r.id, nil); !r.receiver.isWaiting(r.id) {
+	parser := &eventParser{limit: r.options.MaxMessageBytes, position: r.position}
+	parser.onMessage = func(data []byte) {
+		if r.receiver.receive(tryParseMessages(data), r.owner, nil); r.isSettled() {
 			release()
 		}
-	}})
+	}
+	parser.onOther = func(kind string, data []byte) {
+		if kind == endpointEvent && r.onEndpoint != nil {
+			r.onEndpoint(string(data))
+		}
+	}
+	if r.onEvents != nil {
+		r.onEvents()
+	}
+	return pump(body, parser)
 }
 
-func (r reply) deliver(body []byte) {
-	if len(body) == 0 {
-		return
-	}
-	batch, err := parseMessages(body)
-	if err != nil {
-		details := r.details(redact(string(body), r.response.Request.Header))
-		r.receiver.fail(r.id, failed(errMalformed(r.method, err.Error()).withReply(details)))
-		return
-	}
-	r.receiver.receive(batch, r.id, nil)
-}
-
-func (r reply) refuse(action httpReplyAction, text string) {
+func (r *reply) refuse(action httpReplyAction, text string) *failure {
 	details := r.details(text)
-	if action == httpReplyActionRPCErrorOrBroken || action == httpReplyActionRPCErrorOrStatus {
-		r.receiver.receive(slices.DeleteFunc(tryParseMessages([]byte(text)), isNoRPCError), r.id, details)
+	mayBeRPCError := action == httpReplyActionRPCErrorOrBroken || action == httpReplyActionRPCErrorOrStatus
+	if mayBeRPCError && r.owner != 0 && !r.ignoresRefusals {
+		r.receiver.receive(slices.DeleteFunc(tryParseMessages([]byte(text)), isNoRPCError), r.owner, details)
 	}
 	cause := r.refusal(action, details.Body)
 	cause.err.HTTP = details
-	r.receiver.fail(r.id, cause)
+	return cause
 }
 
 // isNoRPCError is true of bodies such as {"error": "not found"}, which frameworks send.
@@ -97,12 +107,12 @@ func isNoRPCError(message envelope) bool {
 	return err != nil || !message.hasVersion
 }
 
-func (r reply) refusal(action httpReplyAction, body string) *failure {
+func (r *reply) refusal(action httpReplyAction, body string) *failure {
 	address, status := displayURL(r.response.Request.URL), int64(r.response.StatusCode)
 	statusErr := errHTTPStatus(address, status, body)
 	switch action {
 	case httpReplyActionFailMediaType:
-		return failed(errWrongMediaType(address, cmp.Or(r.response.Header.Get("Content-Type"), "no media type")))
+		return failed(errWrongMediaType(address, cmp.Or(r.response.Header.Get("Content-Type"), textNoMediaType())))
 	case httpReplyActionFailAuth:
 		return failed(errUnauthorized(address, status))
 	case httpReplyActionLoseBroken:
@@ -120,7 +130,7 @@ func (r reply) refusal(action httpReplyAction, body string) *failure {
 	}
 }
 
-func (r reply) details(text string) *HTTPReply {
+func (r *reply) details(text string) *HTTPReply {
 	headers := http.Header{}
 	for name, values := range r.response.Header {
 		if !slices.Contains(credentialHeaders, strings.ToLower(name)) {
@@ -129,17 +139,6 @@ func (r reply) details(text string) *HTTPReply {
 	}
 	body := strings.ToValidUTF8(text[:min(len(text), errorBodyBytes)], "\uFFFD")
 	return &HTTPReply{Status: r.response.StatusCode, Header: headers, Body: body}
-}
-
-// readAside reads the reply to anything but a request. No call depends on it, so its failures are of no interest.
-func (t *httpTransport) readAside(response *http.Response) {
-	if actionFor(response) == httpReplyActionReadEvents {
-		deliver := func(data []byte) { t.receiver.receive(tryParseMessages(data), 0, nil) }
-		_ = pump(response.Body, &eventParser{limit: t.options.MaxMessageBytes, onMessage: deliver})
-	} else {
-		_, _ = readBody(response, t.options.MaxMessageBytes)
-	}
-	_ = response.Body.Close()
 }
 
 func actionFor(response *http.Response) httpReplyAction {

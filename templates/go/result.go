@@ -2,8 +2,8 @@ package sextet
 
 import "encoding/json"
 
-// readResult turns a raw result into the operation's type.
-func readResult[P, R any](op *operation[P, R], raw []byte, callbacks *callbacks) (*R, *Error) {
+// readResult turns a raw result into the operation's type. It returns no result for one that is interim.
+func readResult[P, R any](op *operation[P, R], raw []byte, callbacks *callbacks) (*R, resultAction, *Error) {
 	result, err := decode(raw, op.read)
 	var resultType string
 	if err == nil && op.resultType != nil {
@@ -15,20 +15,29 @@ func readResult[P, R any](op *operation[P, R], raw []byte, callbacks *callbacks)
 	if resultType != "" {
 		kind = classifyResultKind(resultType)
 	}
-	switch decideResult(resultFacts{kind: kind, takesInput: op.takesInput}) {
-	case resultActionFailInput:
-		return nil, errInputNeeded(op.method)
-	case resultActionFailType:
-		return nil, errUnknownResultType(op.method, resultType)
+	action := decideResult(resultFacts{kind: kind, takesInput: op.takesInput, mayBeTask: op.mayBeTask})
+	if action == resultActionFailType {
+		return nil, action, errUnknownResultType(op.method, resultType)
+	}
+	if action != resultActionDeliver {
+		return nil, action, nil
 	}
 
 	if err != nil && op.checkItem != nil {
 		result, err = decode(withoutBadItems(&op.operationInfo, raw, callbacks), op.read)
 	}
 	if err != nil {
-		return nil, errMalformed(op.method, err.Error())
+		return nil, action, errMalformed(op.method, err.Error())
 	}
-	return &result, nil
+	return &result, action, nil
+}
+
+func decodeAs[T any](method string, raw []byte, read func(*decoder) T) (*T, *Error) {
+	value, err := decode(raw, read)
+	if err != nil {
+		return nil, errMalformed(method, err.Error())
+	}
+	return &value, nil
 }
 
 // withoutBadItems rewrites a page, since one bad item must not hide the rest of a list.

@@ -12,12 +12,15 @@ import (
 	"time"
 )
 
-// rpc is JSON-RPC over one transport: it pairs responses with requests, and routes everything else.
+// rpc is JSON-RPC over one wire: it pairs responses with requests, and routes everything else.
 type rpc struct {
-	options      *Options
-	callbacks    *callbacks
-	transport    transport
-	onDisconnect func()
+	options   *Options
+	callbacks *callbacks
+	wire      wire
+	inbound   *inbound
+	// onNotice runs before the user's callback for the notification is queued.
+	onNotice     func(method string, params json.RawMessage)
+	onDisconnect func(*Error)
 	lastID       atomic.Int64
 
 	mu      sync.Mutex
@@ -33,17 +36,16 @@ func (r *rpc) request(ctx context.Context, a attempt) (json.RawMessage, *failure
 	if ctx.Err() != nil {
 		return nil, failed(interruption(ctx, a.method))
 	}
-	id := r.lastID.Add(1)
-	data, err := a.link.request(id, a.method, a.params, a.call)
+	id, message, err := r.encode(a)
 	if err != nil {
-		return nil, failed(errBadParams(a.method, err.Error()))
+		return nil, failed(err)
 	}
 	w := &waiter{attempt: a, done: make(chan struct{})}
 	if a.call.onProgress != nil {
 		w.progress = &progressQueue{limit: r.options.MaxQueuedCallbacks, changed: make(chan struct{}, 1)}
 	}
 	stream := ctx
-	if r.transport.isHTTP() {
+	if r.wire.isHTTP() {
 		// The reply may outlast the call, so that its connection can be reused.
 		stream, w.dropStream = context.WithCancel(context.WithoutCancel(ctx))
 	}
@@ -54,7 +56,7 @@ func (r *rpc) request(ctx context.Context, a attempt) (json.RawMessage, *failure
 		defer context.AfterFunc(ctx, func() { r.abandon(id, interruption(ctx, a.method)) })()
 	}
 
-	r.transport.request(stream, id, outgoing{data: data, link: a.link, method: a.method, name: a.name, headers: a.call.headers})
+	r.wire.request(stream, id, message)
 	if w.progress != nil {
 		// The request is still out only if the callback panics.
 		defer r.abandon(id, errCallCancelled(a.method))
@@ -64,12 +66,24 @@ func (r *rpc) request(ctx context.Context, a attempt) (json.RawMessage, *failure
 	return w.result, w.failure
 }
 
-func (r *rpc) notify(l *link, method string, params json.RawMessage) <-chan struct{} {
+// encode takes the next id.
+func (r *rpc) encode(a attempt) (int64, outgoing, *Error) {
+	id := r.lastID.Add(1)
+	data, err := a.link.request(id, a.method, a.params, a.call)
+	if err != nil {
+		return 0, outgoing{}, errBadParams(a.method, err.Error())
+	}
+	message := outgoing{data: data, link: a.link, method: a.method, name: a.name}
+	message.headers, message.mirrored = a.call.headers, a.mirrored
+	return id, message, nil
+}
+
+func (r *rpc) notify(l *link, method string, params json.RawMessage, headers map[string]string) <-chan struct{} {
 	members := map[string]json.RawMessage{"method": json.RawMessage(strconv.Quote(method))}
 	if params != nil {
 		members["params"] = params
 	}
-	return r.transport.post(outgoing{data: encodeMessage(members), link: l, method: method})
+	return r.wire.post(outgoing{data: encodeMessage(members), link: l, method: method, headers: headers})
 }
 
 func (r *rpc) receive(batch []envelope, owner int64, reply *HTTPReply) {
@@ -91,11 +105,11 @@ func (r *rpc) receive(batch []envelope, owner int64, reply *HTTPReply) {
 		case inboundActionErrorForOwner:
 			r.settle(owner, message, reply)
 		case inboundActionNotification:
-			if err := r.onNotification(message); err != nil {
+			if err := r.onNotification(message, owner); err != nil {
 				r.callbacks.warn(textNotificationIgnored(message.method, err.Error()))
 			}
 		case inboundActionRequest:
-			r.onRequest(message)
+			r.onRequest(message, owner)
 		}
 	}
 }
@@ -116,7 +130,13 @@ func (r *rpc) fail(id int64, cause *failure) {
 }
 
 func (r *rpc) disconnect(cause *failure) {
-	r.onDisconnect()
+	r.onDisconnect(cause.err)
+	r.failAll(cause)
+}
+
+// failAll with a closed error also fails every later request.
+func (r *rpc) failAll(cause *failure) {
+	r.inbound.cancelWhere(func(*question) bool { return true })
 	r.mu.Lock()
 	r.closed = r.closed || cause.err.Kind == ErrClosed
 	ids := slices.Collect(maps.Keys(r.waiters))
@@ -133,57 +153,19 @@ func (r *rpc) settle(id int64, response envelope, reply *HTTPReply) {
 	case response.error == nil:
 		w.finish(response.result, nil)
 	default:
-		w.finish(nil, failed(rpcFailure(w.method, response.error).withReply(reply)))
+		w.finish(nil, failed(rpcFailure(w.method, r.withoutSecrets(response.error, w.call)).withReply(reply)))
 	}
 }
 
-func (r *rpc) onNotification(message envelope) error {
-	params := message.params
-	if params == nil {
-		params = json.RawMessage("{}")
+// withoutSecrets redacts a JSON-RPC error, since servers quote the credential that they refuse.
+func (r *rpc) withoutSecrets(raw json.RawMessage, call *callOptions) json.RawMessage {
+	text := string(raw)
+	for _, headers := range []map[string]string{r.options.Headers, call.headers} {
+		for name, value := range headers {
+			text = redactHeader(text, name, value)
+		}
 	}
-	if message.method == notificationProgress {
-		return r.onProgress(params)
-	}
-	job, err := r.options.bindNotification(message.method, params)
-	if job != nil {
-		r.callbacks.push(job)
-	}
-	return err
-}
-
-func (r *rpc) onProgress(params json.RawMessage) error {
-	report, err := decode(params, readProgress)
-	if err != nil {
-		return err
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if w := r.waiters[ownID(report.ProgressToken)]; w != nil && w.progress != nil {
-		w.timer.Reset(w.timeout)
-		w.progress.push(report)
-	}
-	return nil
-}
-
-func (r *rpc) onRequest(request envelope) {
-	r.mu.Lock()
-	l := r.link
-	// While the probe is out, the server may still turn out to be legacy.
-	modern := l == nil || (l.modern && r.probeID == 0)
-	r.mu.Unlock()
-
-	response := map[string]json.RawMessage{"id": request.id}
-	switch decideServerRequest(serverRequestFacts{modern: modern, isPing: request.method == opPing.method}) {
-	case serverRequestActionIgnore:
-		return
-	case serverRequestActionPong:
-		response["result"] = json.RawMessage("{}")
-	case serverRequestActionRefuse:
-		refusal := RPCError{Code: CodeMethodNotFound, Message: textNoHandler(request.method)}
-		response["error"], _ = marshal(refusal, writeRPCError)
-	}
-	r.transport.post(outgoing{data: encodeMessage(response), link: l})
+	return json.RawMessage(text)
 }
 
 // abandon fails a request that is still out, and tells the server.
@@ -192,12 +174,14 @@ func (r *rpc) abandon(id int64, err *Error) {
 	if w == nil {
 		return
 	}
-	facts := cancelFacts{modern: w.link.modern, http: r.transport.isHTTP(), handshake: w.handshake != noHandshake}
+	facts := cancelFacts{modern: w.link.modern, http: r.wire.isHTTP(), handshake: w.handshake != noHandshake}
 	if decideCancel(facts) == cancelActionNotifyAndDropStream {
 		notice := CancelledNotificationParams{RequestID: strconv.AppendInt(nil, id, 10)}
 		params, _ := marshal(notice, writeCancelledNotificationParams)
-		r.notify(w.link, notificationCancelled, params)
+		r.notify(w.link, notificationCancelled, params, w.call.headers)
 	}
+	// Once a call's stream is dropped, the server can no longer withdraw what it asked there.
+	r.inbound.cancelWhere(func(q *question) bool { return q.owner == id })
 	if w.dropStream != nil {
 		w.dropStream()
 	}
@@ -212,7 +196,9 @@ func (r *rpc) add(id int64, w *waiter) bool {
 		return false
 	}
 	w.timer = time.AfterFunc(w.timeout, func() {
-		r.abandon(id, errIdleTimeout(w.method, w.timeout.Milliseconds(), w.timeoutOption))
+		if !r.inbound.isBusy() {
+			r.abandon(id, errIdleTimeout(w.method, w.timeout.Milliseconds(), w.timeoutOption))
+		}
 	})
 	r.waiters[id], r.link = w, w.link
 	if w.handshake == probeHandshake {

@@ -12,17 +12,27 @@ import (
 // that is safe.
 type session struct {
 	*rpc
-	info Implementation
+	info   Implementation
+	input  *input
+	events sessionEvents
 	// current is nil while there is no connection.
 	current atomic.Pointer[link]
 	// server is what the latest connection learned.
 	server   atomic.Pointer[Server]
 	logLevel atomic.Pointer[LoggingLevel]
 
-	closing   chan struct{}
+	// lifetime ends when the client closes.
+	lifetime  context.Context
+	end       context.CancelFunc
 	closeOnce sync.Once
 	openMu    sync.Mutex
 	opening   *opening
+}
+
+type sessionEvents interface {
+	onNotice(method string, params json.RawMessage)
+	onConnected()
+	onDisconnected(*Error)
 }
 
 // opening is one try at a connection, which all calls that need it share.
@@ -32,8 +42,13 @@ type opening struct {
 	err  *Error
 }
 
-func newSession(endpoint Endpoint, options *Options) (*session, *Error) {
-	s := &session{info: Implementation{Name: sdkName, Version: sdkVersion}, closing: make(chan struct{})}
+func newSession(endpoint Endpoint, options *Options, events sessionEvents) (*session, *Error) {
+	s := &session{info: Implementation{Name: sdkName, Version: sdkVersion}, input: &input{options: options}, events: events}
+	if options.Roots != nil {
+		if err := s.input.setRoots(options.Roots); err != nil {
+			return nil, err
+		}
+	}
 	if options.ClientInfo != nil {
 		s.info = *options.ClientInfo
 	}
@@ -46,10 +61,13 @@ func newSession(endpoint Endpoint, options *Options) (*session, *Error) {
 		options:      options,
 		callbacks:    newCallbacks(options),
 		waiters:      map[int64]*waiter{},
-		onDisconnect: func() { s.current.Store(nil) },
+		onNotice:     events.onNotice,
+		onDisconnect: func(err *Error) { s.forgetLink(s.current.Load(), err) },
 	}
+	s.inbound = &inbound{input: s.input, callbacks: s.callbacks, running: map[*question]bool{}}
+	s.lifetime, s.end = context.WithCancel(context.Background())
 	var err *Error
-	s.transport, err = endpoint.newTransport(options, s.rpc, s.callbacks)
+	s.wire, err = endpoint.newWire(options, s.rpc, s.callbacks)
 	return s, err
 }
 
@@ -62,7 +80,7 @@ func (s *session) connection(ctx context.Context, method string) (*link, *Error)
 	select {
 	case <-o.done:
 		return o.link, o.err
-	case <-s.closing:
+	case <-s.lifetime.Done():
 		return nil, errClientClosed()
 	case <-ctx.Done():
 		return nil, interruption(ctx, method)
@@ -92,23 +110,27 @@ func (s *session) startOpening() *opening {
 func (s *session) connect() (*link, *Error) {
 	// No one caller may cancel this. Closing the client fails its requests.
 	ctx := context.Background()
-	c, err := negotiation{rpc: s.rpc, ctx: ctx, info: s.info}.connect(s.server.Load().Era)
+	c, err := negotiation{rpc: s.rpc, ctx: ctx, info: s.info, input: s.input}.connect(s.server.Load().Era)
 	if err != nil {
 		return nil, err
 	}
 	s.server.Store(&c.server)
-	if err := s.restore(ctx, c.link); err != nil {
+	if err := s.restoreLogLevel(ctx, c.link); err != nil {
 		return nil, err
 	}
 	s.current.Store(c.link)
+	s.events.onConnected()
 	return c.link, nil
 }
 
-// restore gives a new connection the state that the user asked for.
-func (s *session) restore(ctx context.Context, l *link) *Error {
-	if !l.modern && s.options.wantsNotifications() {
-		s.transport.listen(l)
+// forgetLink gives up a link that the server no longer knows.
+func (s *session) forgetLink(l *link, err *Error) {
+	if l != nil && s.current.CompareAndSwap(l, nil) {
+		s.events.onDisconnected(err)
 	}
+}
+
+func (s *session) restoreLogLevel(ctx context.Context, l *link) *Error {
 	switch level := *s.logLevel.Load(); {
 	case level == "":
 	case l.modern:
@@ -116,7 +138,7 @@ func (s *session) restore(ctx context.Context, l *link) *Error {
 	case s.offers(&opSetLevel.operationInfo):
 		params, _ := marshal(SetLevelRequestParams{Level: level}, opSetLevel.write)
 		_, cause := s.send(ctx, &opSetLevel.operationInfo, attempt{link: l, params: params, call: plainCall})
-		if cause != nil && cause.isLost {
+		if cause != nil && (cause.isLost || cause.err.Kind == ErrClosed) {
 			return cause.err
 		}
 		if cause != nil {
@@ -135,34 +157,16 @@ func (s *session) offers(op *operationInfo) bool {
 func (s *session) close() {
 	s.closeOnce.Do(func() {
 		l := s.current.Load()
-		close(s.closing)
-		s.disconnect(failed(errClientClosed()))
-		s.transport.close(l)
+		s.failAll(failed(errClientClosed()))
+		s.end()
+		s.forgetLink(l, errClientClosed())
+		s.wire.close(l)
 	})
 	s.callbacks.wait(s.options.CloseTimeout / 8)
 }
 
-func invoke[P, R any](ctx context.Context, s *session, op *operation[P, R], params P, options []CallOption) (*R, error) {
-	encoded, problem := marshal(params, op.write)
-	if problem != nil {
-		return nil, errBadParams(op.method, problem.Error())
-	}
-	a := attempt{params: encoded, call: resolveCall(options)}
-	if op.name != nil {
-		a.name = pointerTo(op.name(params))
-	}
-	raw, err := s.run(ctx, &op.operationInfo, a)
-	if err != nil {
-		return nil, err
-	}
-	result, err := readResult(op, raw, s.callbacks)
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
-func (s *session) run(ctx context.Context, op *operationInfo, a attempt) (json.RawMessage, *Error) {
+// exchange returns the raw result. It sends the request as often as the retry table says.
+func (s *session) exchange(ctx context.Context, op *operationInfo, a attempt) (json.RawMessage, *Error) {
 	for count := 1; ; count++ {
 		var err *Error
 		if a.link, err = s.connection(ctx, op.method); err != nil {
@@ -175,56 +179,94 @@ func (s *session) run(ctx context.Context, op *operationInfo, a attempt) (json.R
 		if !cause.isLost {
 			return nil, cause.err
 		}
-		if cause.loss == retryLossSessionExpired {
-			s.current.CompareAndSwap(a.link, nil)
-		}
-		if err := s.prepareRetry(ctx, op, cause, count); err != nil {
+		if err := s.prepareRetry(ctx, op.method, a.repeatable, cause, count); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// send fills in the attempt's method and timeout.
+// send sends once, on the attempt's link.
 func (s *session) send(ctx context.Context, op *operationInfo, a attempt) (json.RawMessage, *failure) {
+	if err := s.complete(op, &a); err != nil {
+		return nil, failed(err)
+	}
+	raw, cause := s.request(ctx, a)
+	if cause != nil && cause.isLost && cause.loss == retryLossSessionExpired {
+		s.forgetLink(a.link, cause.err)
+	}
+	return raw, cause
+}
+
+// sendAndForget sends a request whose outcome nobody waits for. Closing lets it go out first.
+func (s *session) sendAndForget(op *operationInfo, a attempt) {
+	if a.link = s.current.Load(); a.link == nil || s.complete(op, &a) != nil {
+		return
+	}
+	if _, message, err := s.encode(a); err == nil {
+		s.wire.post(message)
+	}
+}
+
+// listen holds a modern listen request open until it ends, or ctx does.
+func (s *session) listen(
+	ctx context.Context, filter SubscriptionFilter, call *callOptions, onAcknowledged func(SubscriptionFilter),
+) *failure {
+	a, err := prepare(opListen, SubscriptionsListenRequestParams{Notifications: filter}, call)
+	if err == nil {
+		a.link, err = s.connection(ctx, opListen.method)
+	}
+	if err != nil {
+		return failed(err)
+	}
+	a.onAcknowledged = onAcknowledged
+	_, cause := s.send(ctx, &opListen.operationInfo, a)
+	return cause
+}
+
+// complete fills in the attempt's method and timeout.
+func (s *session) complete(op *operationInfo, a *attempt) *Error {
 	if a.method = op.legacyMethod; a.link.modern {
 		a.method = op.modernMethod
 	}
 	if a.method == "" {
-		return nil, failed(errNotInEra(op.method, string(s.server.Load().Era)))
+		return errNotInEra(op.method, string(s.server.Load().Era))
 	}
 	if a.timeout, a.timeoutOption = op.timeout(s.options), op.timeoutOption; a.call.timeout != nil {
 		a.timeout, a.timeoutOption = *a.call.timeout, "WithTimeout"
 	}
 	if a.timeout <= 0 {
-		return nil, failed(errBadOption(a.timeoutOption))
+		return errBadOption(a.timeoutOption)
 	}
-	return s.request(ctx, a)
+	return nil
 }
 
 // prepareRetry returns nil when the request may be sent again.
-func (s *session) prepareRetry(ctx context.Context, op *operationInfo, cause *failure, count int) *Error {
+func (s *session) prepareRetry(ctx context.Context, method string, repeatable bool, cause *failure, count int) *Error {
 	delay := s.options.RetryDelay << (count - 1)
 	canRetry := count < s.options.MaxAttempts
 	if cause.retryAfter != nil {
 		delay, canRetry = *cause.retryAfter, canRetry && *cause.retryAfter <= s.options.MaxRetryAfter
 	}
-	switch decideRetry(retryFacts{loss: cause.loss, repeatable: op.repeatable, canRetry: canRetry}) {
+	switch decideRetry(retryFacts{loss: cause.loss, repeatable: repeatable, canRetry: canRetry}) {
 	case retryActionFailUnknown:
-		return errOutcomeUnknown(op.method, cause.err.Message).causedBy(cause.err)
+		return errOutcomeUnknown(method, cause.err.Message).causedBy(cause.err)
 	case retryActionReport:
 		return cause.err
 	case retryActionWaitAndResend:
-		return s.pause(ctx, op.method, delay)
+		return s.pause(ctx, method, delay, nil)
 	default:
 		return nil
 	}
 }
 
-func (s *session) pause(ctx context.Context, method string, delay time.Duration) *Error {
+// pause waits, but not past a value on wake.
+func (s *session) pause(ctx context.Context, method string, delay time.Duration, wake <-chan struct{}) *Error {
 	select {
+	case <-wake:
+		return nil
 	case <-time.After(delay):
 		return nil
-	case <-s.closing:
+	case <-s.lifetime.Done():
 		return errClientClosed()
 	case <-ctx.Done():
 		return interruption(ctx, method)

@@ -8,8 +8,9 @@ import (
 	"sync"
 )
 
-// stdioTransport carries messages as lines on a child process's stdin and stdout.
-type stdioTransport struct {
+// stdioWire carries messages as lines on a child process's stdin and stdout.
+type stdioWire struct {
+	plainWire
 	command   Command
 	options   *Options
 	receiver  receiver
@@ -21,15 +22,11 @@ type stdioTransport struct {
 	closed bool
 }
 
-func (c Command) newTransport(options *Options, receiver receiver, callbacks *callbacks) (transport, *Error) {
-	return &stdioTransport{command: c, options: options, receiver: receiver, callbacks: callbacks}, nil
+func (c Command) newWire(options *Options, receiver receiver, callbacks *callbacks) (wire, *Error) {
+	return &stdioWire{command: c, options: options, receiver: receiver, callbacks: callbacks}, nil
 }
 
-func (t *stdioTransport) isHTTP() bool { return false }
-
-func (t *stdioTransport) listen(*link) {}
-
-func (t *stdioTransport) open() *Error {
+func (t *stdioWire) open() *Error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.closed {
@@ -47,20 +44,18 @@ func (t *stdioTransport) open() *Error {
 	return nil
 }
 
-func (t *stdioTransport) request(_ context.Context, _ int64, message outgoing) {
+func (t *stdioWire) request(_ context.Context, _ int64, message outgoing) {
 	if !t.write(message) {
-		t.receiver.disconnect(lost(retryLossUnsent, errChildExited("before the request was sent", "")))
+		t.receiver.disconnect(lost(retryLossUnsent, errChildExited(textBeforeSending(), "")))
 	}
 }
 
-func (t *stdioTransport) post(message outgoing) <-chan struct{} {
+func (t *stdioWire) post(message outgoing) <-chan struct{} {
 	t.write(message)
-	sent := make(chan struct{})
-	close(sent)
-	return sent
+	return alreadyDone
 }
 
-func (t *stdioTransport) write(message outgoing) bool {
+func (t *stdioWire) write(message outgoing) bool {
 	t.mu.Lock()
 	c := t.child
 	t.mu.Unlock()
@@ -70,7 +65,7 @@ func (t *stdioTransport) write(message outgoing) bool {
 	return c != nil
 }
 
-func (t *stdioTransport) close(*link) {
+func (t *stdioWire) close(*link) {
 	t.mu.Lock()
 	c := t.child
 	t.child, t.closed = nil, true
@@ -82,7 +77,7 @@ func (t *stdioTransport) close(*link) {
 }
 
 // watch reads the child's output until it can no longer answer, and then fails what was waiting for it.
-func (t *stdioTransport) watch(c *child) {
+func (t *stdioWire) watch(c *child) {
 	stderr := newStderrTail(t.options, t.callbacks)
 	stderrDone, stdoutDone := make(chan struct{}), make(chan struct{})
 	var readErr error
@@ -125,7 +120,7 @@ func (t *stdioTransport) watch(c *child) {
 	t.receiver.disconnect(cause)
 }
 
-func (t *stdioTransport) readMessages(c *child) error {
+func (t *stdioWire) readMessages(c *child) error {
 	deliver := func(line []byte) { t.receiver.receive(tryParseMessages(line), 0, nil) }
 	lines := &lineParser{limit: t.options.MaxMessageBytes, onLine: deliver}
 	err := pump(c.stdout, lines)

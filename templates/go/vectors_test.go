@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"net/url"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
+	"time"
 )
 
 type vector[Output any] struct {
@@ -52,7 +54,7 @@ func TestLines(t *testing.T) {
 
 func TestEvents(t *testing.T) {
 	checkFraming(t, "events", func(limit int, emit func([]byte)) parser {
-		return &eventParser{limit: limit, onMessage: emit}
+		return &eventParser{limit: limit, onMessage: emit, position: &eventPosition{}}
 	})
 }
 
@@ -69,6 +71,29 @@ func TestCredentialURLs(t *testing.T) {
 		u, err := url.Parse(v.Input)
 		if err != nil || mayCarryCredentials(u, false) != v.Output || !mayCarryCredentials(u, true) {
 			t.Errorf("wrong verdict (%v)", err)
+		}
+	})
+}
+
+func TestEventPositions(t *testing.T) {
+	type place struct {
+		ID    string
+		Retry int64
+	}
+	eachVector(t, "eventPositions", func(t *testing.T, v vector[place]) {
+		position := &eventPosition{retry: pointerTo(-time.Millisecond)}
+		(&eventParser{limit: 1000, onMessage: func([]byte) {}, position: position}).feed([]byte(v.Input))
+		if got := (place{position.lastEventID, position.retry.Milliseconds()}); got != v.Output {
+			t.Errorf("got %v, want %v", got, v.Output)
+		}
+	})
+}
+
+func TestParamHeaders(t *testing.T) {
+	eachVector(t, "paramHeaders", func(t *testing.T, v vector[paramHeaders]) {
+		got, problem := findParamHeaders([]byte(v.Input))
+		if (problem != "") != (v.Output == nil) || (problem == "" && !reflect.DeepEqual(got, v.Output)) {
+			t.Errorf("got %v (%s), want %v", got, problem, v.Output)
 		}
 	})
 }

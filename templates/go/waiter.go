@@ -26,6 +26,10 @@ type attempt struct {
 	// timeoutOption is the option to name if the timeout passes.
 	timeoutOption string
 	handshake     handshake
+	repeatable    bool
+	mirrored      map[string]string
+	// onAcknowledged is set for a listen request, which has no timeout once it is acknowledged.
+	onAcknowledged func(SubscriptionFilter)
 }
 
 // waiter is a request that is out.
@@ -37,8 +41,9 @@ type waiter struct {
 	failure *failure
 	timer   *time.Timer
 	// dropStream closes the HTTP reply. It is nil on stdio.
-	dropStream context.CancelFunc
-	progress   *progressQueue
+	dropStream   context.CancelFunc
+	progress     *progressQueue
+	acknowledged bool
 }
 
 func (w *waiter) finish(result json.RawMessage, cause *failure) {

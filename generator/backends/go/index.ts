@@ -15,7 +15,17 @@ import {
 } from "./spelling.ts";
 
 const quote = JSON.stringify;
-const STANDARD_PACKAGES = ["context", "encoding/json", "errors", "fmt", "iter", "slices", "strconv", "time"];
+const STANDARD_PACKAGES = [
+  "context",
+  "encoding/json",
+  "errors",
+  "fmt",
+  "iter",
+  "net/http",
+  "slices",
+  "strconv",
+  "time",
+];
 
 function choiceValue(choice: string, value: string): string {
   return unexported(choice) + exported(value);
@@ -64,7 +74,9 @@ function withImports(this: unknown, options: HelperOptions): string {
 export const backend: Backend = {
   optionName: exported,
   methodName: exported,
-  reservedTypes: "CallOption Client Command Connect Endpoint Error ErrorKind HTTP Http Options Unknown".split(" "),
+  reservedTypes:
+    `Accept CallOption Channel ChannelSink Client Command Connect Endpoint Error ErrorKind HTTP Http Options ResourcePolicy
+    Transport Unknown Via WebSocket`.split(/\s+/),
 
   helpers: () => ({
     exported,
