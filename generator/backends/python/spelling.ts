@@ -7,7 +7,9 @@ const KEYWORDS =
 /** A member with one of these names would hide it from the annotations of its class. */
 const USED_IN_ANNOTATIONS = ["bool", "dict", "float", "int", "list", "msgspec", "str", "types"];
 /** What a method takes or uses beside its arguments. */
-const METHOD_NAMES = "cancel deadline dump headers meta on_progress operations options params refresh timeout".split(" ");
+const METHOD_NAMES = "cancel deadline dump headers meta on_progress operations options params refresh timeout".split(
+  " ",
+);
 
 export function identifier(name: string): string {
   const snake = snakeCase(name);

@@ -73,7 +73,8 @@ class Session:
 
     async def result_of(self, task: asyncio.Task[T]) -> T:
         """Waits for a background task without owning it."""
-        await asyncio.wait([task, self._closed], return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [task, self._closed]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         self.raise_if_closed()
         return task.result()
 

@@ -84,7 +84,7 @@ def connect(endpoint: Endpoint, **options: Unpack[ClientOptions]) -> Client:
     """Reaches the server at a URL or starts a command, and finds out its era."""
     portal = Portal()
     given: dict[str, Any] = dict(options)
-    adapted = given | {name: portal.off_loop(given[name]) for name in CALLBACK_OPTIONS if given.get(name)}
+    adapted: Any = given | {name: portal.off_loop(given[name]) for name in CALLBACK_OPTIONS if given.get(name)}
     try:
         return Client(portal, portal.run("connect", lambda: _client.connect(endpoint, **adapted)))
     except BaseException:
