@@ -74,13 +74,16 @@ export const toolchain: Toolchain = {
     library("libcurl 7.88", "curl/curl.h", "libcurl4-openssl-dev"),
     library("simdjson 3", "simdjson.h", "libsimdjson-dev"),
     library("OpenSSL 3", "openssl/pem.h", "libssl-dev"),
+    library("valijson 1", "valijson/exceptions.hpp", "libvalijson-dev"),
+    library("nlohmann/json 3", "nlohmann/json_fwd.hpp", "nlohmann-json3-dev"),
+    library("Boost 1.81", "boost/url/detail/config.hpp", "libboost1.81-dev"),
     { ...library("GoogleTest", "gtest/gtest.h", "libgtest-dev"), forChecks: true },
     { name: "clang-tidy 14", probe: ["clang-tidy", "--version"], debian: ["clang-tidy"], forChecks: true },
   ],
   baseline: "rust",
 
   async buildDriver({ sdk, driver }) {
-    await configure(sdk);
+    await configure(sdk, "-DSEXTET_WEBSOCKET=ON");
     await build(sdk, "sextet");
     await run(sdk, "cmake", ["--install", "build", "--prefix", prefix(sdk)]);
     return { cpp: await buildProgram(driver, sdk, "driver") };
@@ -97,7 +100,7 @@ export const toolchain: Toolchain = {
     await lint(sdk, [sdk, ...programs]);
   },
 
-  buildExample: ({ sdk }) => buildProgram(join(sdk, "examples"), sdk, "quickstart"),
+  buildExample: ({ sdk }, name) => buildProgram(join(sdk, "examples"), sdk, name),
 
   async buildBench({ sdk, bench }) {
     return [{ name: "sextet", role: "ours", eras: ["modern"], command: await buildProgram(bench, sdk, "ours") }];

@@ -9,6 +9,8 @@ namespace driver {
 
 using Report = std::function<void(const std::string& event, const sextet::Json& value)>;
 
+using Ask = std::function<sextet::Json(const sextet::Json& params, const std::stop_token& stop)>;
+
 /// Calls a generated method by its name in the spec.
 sextet::Json call_method(sextet::Client& client, const std::string& method, const sextet::Json& params,
                          const sextet::CallOptions& options);
@@ -20,6 +22,9 @@ void set_option(sextet::ClientOptions& options, const std::string& name, const s
 
 /// Sets a callback by its name in the spec.
 void set_callback(sextet::ClientOptions& options, const std::string& name, const Report& report);
+
+/// Sets a handler by its name in the spec.
+void set_handler(sextet::ClientOptions& options, const std::string& name, const Ask& ask);
 
 inline void assign(bool& target, const sextet::Json& value) { target = value.as_bool(); }
 inline void assign(std::int64_t& target, const sextet::Json& value) { target = value.as_integer(); }

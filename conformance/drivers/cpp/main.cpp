@@ -4,7 +4,7 @@
 #include <list>
 #include <mutex>
 
-#include "dispatch.hpp"
+#include "peers.hpp"
 
 namespace driver {
 namespace {
@@ -13,12 +13,6 @@ using sextet::Client;
 using sextet::Json;
 using sextet::JsonObject;
 
-void report(const JsonObject& line) {
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  std::cout << line << std::endl;
-}
-
 template <class Target>
 void assign_if_given(Target& target, const Json& owner, std::string_view key) {
   if (const auto value = owner.find(key)) assign(target, *value);
@@ -26,14 +20,31 @@ void assign_if_given(Target& target, const Json& owner, std::string_view key) {
 
 JsonObject describe(const sextet::Error& error) {
   JsonObject described{{"kind", to_string(error.kind())}, {"message", error.what()}};
-  const auto& [code, data, status, headers, body] = error.details();
+  const auto& [code, data, status, headers, body, task_id, result] = error.details();
   if (code) described.append("code", *code);
   if (data) described.append("data", *data);
   if (status) described.append("status", *status).append("headers", headers).append("body", body);
+  if (task_id) described.append("taskId", *task_id);
+  if (result) described.append("result", sextet::encode(*result));
   return described;
 }
 
-Client open(const Json& endpoint, const sextet::ClientOptions& options) {
+sextet::ResourceSubscriptions subscription_policy(const Json& given) {
+  if (given == Json("all")) return sextet::AllResources();
+  if (given.type() == sextet::JsonType::object) {
+    return
+        [prefix = given["prefix"].as_string()](const sextet::Resource& item) { return item.uri.starts_with(prefix); };
+  }
+  std::vector<std::string> uris;
+  if (given != Json("none")) assign(uris, given);
+  return uris;
+}
+
+Client open(std::int64_t number, const Json& endpoint, sextet::ClientOptions options) {
+  if (endpoint.find("ownClient")) {
+    options.http_client = [](void* /*curl*/, sextet::Headers& headers) { headers["x-own-client"] = "yes"; };
+  }
+  if (endpoint.find("tunnel")) return Client::connect(new_tunnel(number), options);
   if (const auto url = endpoint.find("url")) return Client::connect(url->as_string(), options);
   sextet::Command command{.command = endpoint["command"].as_string()};
   assign_if_given(command.args, endpoint, "args");
@@ -50,6 +61,7 @@ sextet::CallOptions call_options(const Json& order, const std::stop_token& stop)
   assign_if_given(options.deadline, given, "deadline");
   assign_if_given(options.headers, given, "headers");
   assign_if_given(options.meta, given, "meta");
+  assign_if_given(options.refresh, given, "refresh");
   if (given.find("progress") == Json(true)) {
     options.on_progress = [id = order["id"]](const sextet::Progress& progress) {
       report({{"event", "onProgress"}, {"id", id}, {"value", sextet::encode(progress)}});
@@ -68,11 +80,25 @@ Json call(Client& client, const Json& order, const std::stop_token& stop) {
     const auto result = client.discover(options);
     return result ? sextet::encode(*result) : Json();
   }
+  const Json params = order["params"];
+  const auto text = [&](std::string_view key) { return params[key].as_string(); };
+  const auto object = [&](std::string_view key) { return params.find(key).value_or(JsonObject()).as_object(); };
+  if (method == "startTool") return sextet::encode(client.start_tool(text("name"), object("arguments"), options));
+  if (method == "getTask") return sextet::encode(client.get_task(text("taskId"), options));
+  if (method == "waitForTask") return sextet::encode(client.wait_for_task(text("taskId"), options));
+  if (method == "request") return client.request(text("method"), object("params"), options);
   if (method == "setLogLevel") {
-    client.set_log_level(sextet::LoggingLevel(order["params"]["level"].as_string()), options);
-    return nullptr;
+    client.set_log_level(sextet::LoggingLevel(text("level")), options);
+  } else if (method == "subscribe") {
+    client.subscribe(text("uri"), options);
+  } else if (method == "unsubscribe") {
+    client.unsubscribe(text("uri"), options);
+  } else if (method == "setRoots") {
+    client.set_roots(sextet::decode<sextet::ListRootsResult>(params).roots);
+  } else {
+    return call_method(client, method, params, options);
   }
-  return call_method(client, method, order["params"], options);
+  return nullptr;
 }
 
 Json expand_template(const Json& order) {
@@ -92,13 +118,7 @@ class Driver {
   /// Runs each order on a thread of its own. A call is listed before the next order is read, so a cancel finds it.
   void take(const Json& order) {
     running_.remove_if([](const Running& each) { return each.done.wait_for(std::chrono::seconds(0)) == ready; });
-    if (order["op"] == Json("cancel")) {
-      const Json target = order["target"];
-      for (Running& each : running_) {
-        if (each.id == target) each.stop.request_stop();
-      }
-      return report({{"id", order["id"]}, {"result", nullptr}});
-    }
+    if (take_at_once(order)) return report({{"id", order["id"]}, {"result", nullptr}});
     const std::stop_source stop;
     running_.push_back(
         {order["id"], stop, std::async(std::launch::async, &Driver::handle, this, order, stop.get_token())});
@@ -117,6 +137,23 @@ class Driver {
   };
 
   static constexpr auto ready = std::future_status::ready;
+
+  /// Returns false unless it is one of the orders that must keep their sequence.
+  bool take_at_once(const Json& order) {
+    const std::string op = order["op"].as_string();
+    if (op == "cancel") {
+      for (Running& each : running_) {
+        if (each.id == order["target"]) each.stop.request_stop();
+      }
+    } else if (op == "answer") {
+      take_answer(order);
+    } else if (op == "deliver" || op == "hangUp") {
+      take_tunnel_order(order);
+    } else {
+      return false;
+    }
+    return true;
+  }
 
   void handle(const Json& order, const std::stop_token& stop) {
     const Json id = order["id"];
@@ -150,9 +187,18 @@ class Driver {
       report({{"event", event}, {"client", number}, {"value", value}});
     };
     sextet::ClientOptions options;
-    for (const auto& [name, value] : order["options"].members()) set_option(options, name, value);
+    for (const auto& [name, value] : order["options"].members()) {
+      if (name == "resourceSubscriptions") {
+        options.resource_subscriptions = subscription_policy(value);
+      } else {
+        set_option(options, name, value);
+      }
+    }
+    for (const Json& name : order["handlers"].items()) {
+      set_handler(options, name.as_string(), ask_runner(number, name.as_string()));
+    }
     for (const Json& name : order["callbacks"].items()) set_callback(options, name.as_string(), forward);
-    Client client = open(order["endpoint"], options);
+    Client client = open(number, order["endpoint"], options);
     const std::scoped_lock lock(mutex_);
     clients_.emplace(number, std::move(client));
   }

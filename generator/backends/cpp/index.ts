@@ -61,8 +61,9 @@ export const backend: Backend = {
   optionName: identifier,
   methodName: identifier,
   reservedTypes:
-    `CallOptions Client ClientOptions Command Error ErrorDetails ErrorKind Headers Json JsonError JsonMember
-    JsonObject JsonType Known Methods OpenEnum Pages TemplateVariables`.split(/\s+/),
+    `AllResources CallOptions Channel ChannelSink Client ClientOptions Command CurlHook Error ErrorDetails ErrorKind
+    Handler Headers Json JsonError JsonMember JsonObject JsonType Known Methods OpenEnum Pages ResourceSelector
+    ResourceSubscriptions TemplateVariables Transport`.split(/\s+/),
 
   helpers: (model) => ({
     identifier,

@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(quickstart LANGUAGES CXX)
+project(examples LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 
 find_package(sextet REQUIRED)
-add_executable(quickstart quickstart.cpp)
-target_link_libraries(quickstart PRIVATE sextet::sextet)
+foreach(example quickstart features)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE sextet::sextet)
+endforeach()

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "generated/constants.hpp"
+#include "generated/messages.hpp"
 #include "text.hpp"
 
 namespace sextet::detail {
@@ -114,7 +115,8 @@ std::optional<std::string> Child::status() {
   if (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) < 0) {
     status_ = "the host program collected its status";
   } else if (info.si_pid != 0) {
-    status_ = concat({info.si_code == CLD_EXITED ? "exit status " : "signal ", std::to_string(info.si_status)});
+    status_ = info.si_code == CLD_EXITED ? messages::exit_status(info.si_status)
+                                         : messages::exit_signal(std::to_string(info.si_status));
   }
   return status_;
 }

@@ -56,7 +56,9 @@ HandshakeReply handshake_reply(const std::optional<InitializeResult>& result, co
   }
   const Versions versions = supported_versions(failure->error).value_or(Versions());
   if (contains(versions, constants::modern_version)) return HandshakeReply::wants_modern;
-  return failure->error.kind() == ErrorKind::rpc ? HandshakeReply::refused : HandshakeReply::other;
+  if (failure->error.kind() == ErrorKind::rpc) return HandshakeReply::refused;
+  const PostStatus status = classify_post_status(failure->error.details().status.value_or(0));
+  return status == PostStatus::no_endpoint ? HandshakeReply::no_endpoint : HandshakeReply::other;
 }
 
 Server modern_server(const std::optional<DiscoverResult>& result) {
@@ -91,11 +93,9 @@ template <class Params, class Result>
 Negotiation::Outcome<Result> Negotiation::send(const TypedOperation<Params, Result>& operation, const Params& params,
                                                const std::shared_ptr<Link>& link, Handshake handshake,
                                                TimeoutOption timeout) try {
-  const CallOptions options;
-  const Interrupts interrupts(operation.method, options);
-  const std::string raw =
-      rpc_.request({link, operation.method, operation.encode(params), timeout, options, interrupts, handshake});
-  return {.result = read_result(operation, raw, callbacks_)};
+  const Call call(operation.method, no_options());
+  const std::string raw = rpc_.request({link, operation.method, operation.encode(params), timeout, call, handshake});
+  return {.result = read_result<Result>(operation, raw, callbacks_)};
 } catch (const Lost& lost) {
   return {.failure = lost};
 } catch (const Error& error) {
@@ -103,14 +103,14 @@ Negotiation::Outcome<Result> Negotiation::send(const TypedOperation<Params, Resu
 }
 
 Connection Negotiation::connect(std::optional<Era> remembered) {
-  rpc_.transport().open();
+  rpc_.wire().open(closing_);
   if (settings_.era == EraChoice::legacy || remembered == Era::legacy) return initialize(HandshakeProbe::skipped, {});
   return probe(settings_.era == EraChoice::modern);
 }
 
 Connection Negotiation::probe(bool modern_only) {
-  const bool is_http = rpc_.transport().is_http();
-  const auto link = std::make_shared<Link>(rpc_.epoch(), client_info(), ClientCapabilities());
+  const bool is_http = rpc_.wire().is_http();
+  const auto link = std::make_shared<Link>(rpc_.epoch(), client_info(), input_.capabilities(true));
   const TimeoutOption brief = is_http ? &ClientOptions::http_probe_timeout : &ClientOptions::stdio_probe_timeout;
   // With no fallback to turn to, a slow server gets the usual time.
   const TimeoutOption timeout = modern_only ? operations::discover.timeout : brief;
@@ -123,7 +123,7 @@ Connection Negotiation::probe(bool modern_only) {
     case ProbeAction::use_modern:
       return {link, modern_server(result)};
     case ProbeAction::restart_and_initialize:
-      rpc_.transport().open();
+      rpc_.wire().open(closing_);
       [[fallthrough]];
     case ProbeAction::initialize:
       return initialize(handshake_probe(reply), failure);
@@ -143,6 +143,7 @@ Connection Negotiation::initialize(HandshakeProbe probed, const std::optional<Fa
   const auto link = std::make_shared<Link>(rpc_.epoch());
   const InitializeRequestParams params{
       .protocol_version = std::string(constants::legacy_version),
+      .capabilities = input_.capabilities(false),
       .client_info = client_info(),
   };
   const auto& operation = operations::initialize;
@@ -153,8 +154,11 @@ Connection Negotiation::initialize(HandshakeProbe probed, const std::optional<Fa
     case HandshakeAction::use_legacy:
       link->set_version(result->protocol_version);
       rpc_.notify(link, notifications::initialized);
-      rpc_.transport().flush(closing_);
+      rpc_.wire().flush(closing_);
       return {link, legacy_server(*result)};
+    case HandshakeAction::fall_back_to_sse:
+      if (fall_back()) return initialize(probed, probe_failure);
+      break;
     case HandshakeAction::probe_again:
       return probe(true);
     case HandshakeAction::fail_versions:
@@ -165,6 +169,12 @@ Connection Negotiation::initialize(HandshakeProbe probed, const std::optional<Fa
       break;
   }
   throw Error(failure->error);
+}
+
+/// If the URL is no event stream either, the POST's failure says more than this one.
+bool Negotiation::fall_back() try { return rpc_.wire().fall_back(closing_); } catch (const Error& error) {
+  if (error.kind() == ErrorKind::blocked) throw;
+  return false;
 }
 
 Implementation Negotiation::client_info() const {

@@ -12,8 +12,9 @@ struct Connection {
 /// Finds out which era the server speaks, and opens a connection in it.
 class Negotiation {
  public:
-  Negotiation(Rpc& rpc, const ClientOptions& settings, Callbacks& callbacks, std::stop_token closing)
-      : rpc_(rpc), settings_(settings), callbacks_(callbacks), closing_(std::move(closing)) {}
+  Negotiation(Rpc& rpc, const ClientOptions& settings, Callbacks& callbacks, const Input& input,
+              std::stop_token closing)
+      : rpc_(rpc), settings_(settings), callbacks_(callbacks), input_(input), closing_(std::move(closing)) {}
 
   /// `remembered` is the era of the previous connection to this endpoint.
   Connection connect(std::optional<Era> remembered);
@@ -24,6 +25,7 @@ class Negotiation {
 
   Connection probe(bool modern_only);
   Connection initialize(HandshakeProbe probed, const std::optional<Failure>& probe_failure);
+  bool fall_back();
   [[nodiscard]] Implementation client_info() const;
 
   template <class Params, class Result>
@@ -33,6 +35,7 @@ class Negotiation {
   Rpc& rpc_;
   const ClientOptions& settings_;
   Callbacks& callbacks_;
+  const Input& input_;
   std::stop_token closing_;
 };
 

@@ -1,5 +1,7 @@
 #include "errors.hpp"
 
+#include "generated/messages.hpp"
+
 namespace sextet {
 
 Error::Error(ErrorKind kind, const std::string& message, const ErrorDetails& details)
@@ -19,6 +21,18 @@ std::string current_cause() {
     return error.what();
   } catch (...) {
     return "an exception that is no std::exception";
+  }
+}
+
+Failure current_failure() {
+  try {
+    throw;
+  } catch (const Lost& lost) {
+    return lost;
+  } catch (const Error& error) {
+    return {error};
+  } catch (...) {
+    return {messages::cannot_open(current_cause())};
   }
 }
 

@@ -25,4 +25,7 @@ struct Lost : Failure {};
 /// The text of the exception that is being handled.
 std::string current_cause();
 
+/// The exception that is being handled, on a thread that has no caller to throw it to.
+Failure current_failure();
+
 }  // namespace sextet::detail

@@ -1,6 +1,5 @@
 #include "exchange.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 
 #include "generated/constants.hpp"
@@ -9,10 +8,6 @@
 
 namespace sextet::detail {
 namespace {
-
-int close_on_exec(void* /*unused*/, curl_socket_t socket, curlsocktype /*purpose*/) {
-  return fcntl(socket, F_SETFD, FD_CLOEXEC) == 0 ? CURL_SOCKOPT_OK : CURL_SOCKOPT_ERROR;
-}
 
 void check_multi(CURLMcode code) {
   if (code != CURLM_OK) throw std::runtime_error(curl_multi_strerror(code));
@@ -37,15 +32,23 @@ void Loop::perform() {
   }
 }
 
+CURLcode Loop::complete(CURL* handle, const std::stop_token& stop) {
+  const std::stop_callback on_stop(stop, [this] { wake(); });
+  check_multi(curl_multi_add_handle(get(), handle));
+  for (int count = 0; !stop.stop_requested(); wait(never)) {
+    check_multi(curl_multi_perform(get(), &count));
+    if (const CURLMsg* message = curl_multi_info_read(get(), &count)) return message->data.result;
+  }
+  return CURLE_ABORTED_BY_CALLBACK;
+}
+
 void Loop::wait(TimePoint until) { check_multi(curl_multi_poll(get(), nullptr, 0, millis_until(until), nullptr)); }
 
 void Loop::wake() { curl_multi_wakeup(get()); }
 
 template <class Value>
 void Exchange::set(CURLoption option, Value value) {
-  const CURLcode code = curl_easy_setopt(easy_.get(), option, value);
-  if (code != CURLE_OK)
-    throw Lost{{messages::unreachable(url().display(), curl_easy_strerror(code)), RetryLoss::unsent}};
+  route_.set(easy_.get(), option, value);
 }
 
 /// No exception may pass through libcurl.
@@ -59,8 +62,8 @@ bool Exchange::guarded(const Step& step) noexcept {
   }
 }
 
-Exchange::Exchange(Loop& loop, const Url& endpoint, const ClientOptions& settings)
-    : loop_(loop), endpoint_(endpoint), settings_(settings) {
+Exchange::Exchange(Loop& loop, const Route& route) : loop_(loop), route_(route) {
+  route.configure(easy_.get());
   set(CURLOPT_PRIVATE, this);
   set(CURLOPT_ERRORBUFFER, cause_.data());
   set(CURLOPT_PREREQFUNCTION, on_connected);
@@ -69,27 +72,17 @@ Exchange::Exchange(Loop& loop, const Url& endpoint, const ClientOptions& setting
   set(CURLOPT_HEADERDATA, this);
   set(CURLOPT_WRITEFUNCTION, on_data);
   set(CURLOPT_WRITEDATA, this);
-  set(CURLOPT_SOCKOPTFUNCTION, close_on_exec);
-  set(CURLOPT_NOSIGNAL, 1L);
-  set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
-  // A proxy from the environment would see the credentials that are meant for loopback.
-  set(CURLOPT_PROXY, "");
-  // Otherwise cancelling and closing would wait for a name lookup.
-  set(CURLOPT_QUICK_EXIT, 1L);
   // libcurl counts whole seconds, and gives up a connection only when it is older than this.
   set(CURLOPT_MAXAGE_CONN, static_cast<long>(constants::idle_connection / std::chrono::seconds(1)) - 1);
-  if (settings.ca_file) {
-    set(CURLOPT_CAINFO, settings.ca_file->c_str());
-    set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
-  }
 }
 
 Exchange::~Exchange() { curl_multi_remove_handle(loop_.get(), easy_.get()); }
 
 void Exchange::start(HttpRequest request, std::unique_ptr<ReplyReader> reader) {
+  route_.run_hook(easy_.get(), request.headers);
   request_ = std::move(request);
   reader_ = std::move(reader);
-  redirected_.reset();
+  redirected_ = std::move(request_.url);
   hops_ = 0;
 
   // An empty Expect keeps libcurl from waiting for leave to send a large body, and from repeating after a 417.
@@ -123,7 +116,7 @@ void Exchange::dispatch() {
 bool Exchange::is_stale() const {
   // To libcurl 7.88, a TLS connection with unread bytes is alive, even if they are the alert that closes it.
   pollfd connection{CURL_SOCKET_BAD, POLLIN, 0};
-  if (!endpoint_.encrypted) return false;
+  if (!route_.url.encrypted) return false;
   curl_easy_getinfo(easy_.get(), CURLINFO_ACTIVESOCKET, &connection.fd);
   return poll(&connection, 1, 0) > 0;
 }
@@ -187,12 +180,12 @@ void Exchange::finish(CURLcode code) {
 std::optional<Failure> Exchange::redirect() {
   const Url& from = url();
   auto to = Url::parse(*location_, &from);
-  switch (
-      decide_redirect({.same_origin = to && to->origin == from.origin, .hops_left = hops_ < settings_.max_redirects})) {
+  switch (decide_redirect(
+      {.same_origin = to && to->origin == from.origin, .hops_left = hops_ < route_.settings.max_redirects})) {
     case RedirectAction::fail_origin:
       return Failure{messages::foreign_redirect(from.display(), to_utf8(to ? to->display() : *location_))};
     case RedirectAction::fail_limit:
-      return Failure{messages::too_many_redirects(from.display(), settings_.max_redirects)};
+      return Failure{messages::too_many_redirects(from.display(), route_.settings.max_redirects)};
     case RedirectAction::follow:
       break;
   }

@@ -8,8 +8,7 @@
 
 #include "call.hpp"
 #include "errors.hpp"
-#include "sextet/generated/options.hpp"
-#include "url.hpp"
+#include "route.hpp"
 
 namespace sextet::detail {
 
@@ -21,6 +20,8 @@ struct HttpRequest {
   HttpMethod method;
   Headers headers;
   std::string body{};
+  /// Where it goes, if not to the endpoint.
+  std::optional<Url> url{};
 };
 
 /// Reads one HTTP reply.
@@ -42,6 +43,8 @@ class Loop {
 
   /// Does what can be done without waiting.
   void perform();
+  /// Runs a handle that is no exchange, on a loop that has nothing else. The handle stays in the loop.
+  CURLcode complete(CURL* handle, const std::stop_token& stop);
   void wait(TimePoint until);
   void wake();
   [[nodiscard]] CURLM* get() const { return multi_.get(); }
@@ -53,7 +56,7 @@ class Loop {
 /// One HTTP request at a time, with its redirects. Destroying it in the middle closes the connection.
 class Exchange {
  public:
-  Exchange(Loop& loop, const Url& endpoint, const ClientOptions& settings);
+  Exchange(Loop& loop, const Route& route);
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange();
@@ -66,7 +69,7 @@ class Exchange {
   /// Closes the connection after the reply, for owners that cannot ask `is_stale`.
   void forbid_reuse();
 
-  [[nodiscard]] const Url& url() const { return redirected_ ? *redirected_ : endpoint_; }
+  [[nodiscard]] const Url& url() const { return redirected_ ? *redirected_ : route_.url; }
   [[nodiscard]] const Headers& sent_headers() const { return request_.headers; }
   [[nodiscard]] int status() const { return status_; }
   [[nodiscard]] std::optional<std::string_view> header(const char* name) const;
@@ -90,8 +93,7 @@ class Exchange {
   std::optional<Failure> redirect();
 
   Loop& loop_;
-  const Url& endpoint_;
-  const ClientOptions& settings_;
+  const Route& route_;
   std::array<char, CURL_ERROR_SIZE> cause_{};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> header_lines_{nullptr, curl_slist_free_all};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};

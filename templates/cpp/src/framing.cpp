@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "text.hpp"
+
 namespace sextet::detail {
 namespace {
 
@@ -57,21 +59,28 @@ bool EventParser::feed(std::string_view chunk, OnMessage on_message) {
 
 void EventParser::read_line(std::string_view line, OnMessage on_message) {
   if (std::exchange(at_start_, false)) line = without_byte_order_mark(line);
-  if (line.empty()) {
-    const std::string data = std::exchange(data_, {});
-    data_bytes_ = 0;
-    if (std::exchange(is_message_, true) && !data.empty()) on_message(data);
-    return;
-  }
+  if (line.empty()) return dispatch(on_message);
   const std::string_view field = line.substr(0, line.find(':'));
   std::string_view value = line.substr(std::min(field.size() + 1, line.size()));
   if (value.starts_with(' ')) value.remove_prefix(1);
-  if (field == "event") is_message_ = value.empty() || value == "message";
+  if (field == "event") type_ = value;
+  if (field == "id" && !is_one_of('\0', value)) id_ = value;
+  if (const auto millis = field == "retry" ? parse_count(value) : std::nullopt) position_.retry.emplace(*millis);
   if (field == "data") {
     if (data_bytes_ > 0) data_ += '\n';
     data_ += value;
     data_bytes_ += line.size();
   }
+}
+
+void EventParser::dispatch(OnMessage on_message) {
+  const std::string data = std::exchange(data_, {});
+  const std::string type = std::exchange(type_, {});
+  data_bytes_ = 0;
+  if (id_) position_.last_event_id = *std::exchange(id_, std::nullopt);
+  if (data.empty()) return;
+  if (type.empty() || type == "message") return on_message(data);
+  if (on_other_) on_other_(type, data);
 }
 
 }  // namespace sextet::detail

@@ -25,6 +25,12 @@ std::string replace_all(std::string_view text, std::string_view part, std::strin
 
 }  // namespace
 
+bool is_header_name(std::string_view name) {
+  return !name.empty() && std::all_of(name.begin(), name.end(), fits_header_name);
+}
+
+bool is_header_value(std::string_view value) { return std::all_of(value.begin(), value.end(), fits_header_value); }
+
 std::string encode_header_value(std::string_view value) {
   const bool looks_encoded = value.starts_with(constants::encoded_prefix) && value.ends_with(constants::encoded_suffix);
   const bool is_plain = std::all_of(value.begin(), value.end(), is_printable) && trim(value) == value;
@@ -43,10 +49,10 @@ bool may_carry_credentials(const Url& url, bool allowed) {
 void add_user_headers(Headers& headers, const Headers& given, const Url& url, bool allow_insecure) {
   for (const auto& [given_name, value] : given) {
     const std::string name = lower_case(given_name);
-    const bool is_token = !name.empty() && std::all_of(name.begin(), name.end(), fits_header_name);
-    if (!is_token || !std::all_of(value.begin(), value.end(), fits_header_value))
-      throw messages::bad_header(given_name);
-    if (contains(constants::reserved_headers, name)) throw messages::reserved_header(given_name);
+    if (!is_header_name(name) || !is_header_value(value)) throw messages::bad_header(given_name);
+    if (contains(constants::reserved_headers, name) || name.starts_with(constants::param_header_prefix)) {
+      throw messages::reserved_header(given_name);
+    }
     if (contains(constants::credential_headers, name) && !may_carry_credentials(url, allow_insecure)) {
       throw messages::insecure_credentials(url.display());
     }
@@ -57,12 +63,24 @@ void add_user_headers(Headers& headers, const Headers& given, const Url& url, bo
 std::string redact(std::string_view text, const Headers& sent) {
   std::string rest(text);
   for (const auto& [name, value] : sent) {
-    const std::string secret = value.substr(value.rfind(' ') + 1);
-    if (contains(constants::credential_headers, name) && !secret.empty()) {
+    const std::string_view secret = trim(value).substr(trim(value).rfind(' ') + 1);
+    // A very short value is no secret, and replacing it would garble the text.
+    if (contains(constants::credential_headers, lower_case(name)) &&
+        std::ssize(secret) >= constants::min_secret_length) {
       rest = replace_all(rest, secret, constants::redacted);
     }
   }
   return rest;
+}
+
+HeaderKeys split_credentials(const Headers& headers) {
+  HeaderKeys keys;
+  for (const auto& [given_name, value] : headers) {
+    const std::string name = lower_case(given_name);
+    std::string& key = contains(constants::credential_headers, name) ? keys.credentials : keys.others;
+    key += Json{{name, value}}.text();
+  }
+  return keys;
 }
 
 }  // namespace sextet::detail

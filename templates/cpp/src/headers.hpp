@@ -8,6 +8,9 @@
 
 namespace sextet::detail {
 
+bool is_header_name(std::string_view name);
+bool is_header_value(std::string_view value);
+
 /// A value from the body as a header: itself if that is safe, or else in base64.
 std::string encode_header_value(std::string_view value);
 
@@ -18,5 +21,14 @@ void add_user_headers(Headers& headers, const Headers& given, const Url& url, bo
 
 /// Takes the secrets of a request out of text that a server wrote. A secret is a credential header's last word.
 std::string redact(std::string_view text, const Headers& sent);
+
+/// A call's own headers as two keys.
+struct HeaderKeys {
+  /// Those that say who is calling.
+  std::string credentials;
+  std::string others;
+};
+
+HeaderKeys split_credentials(const Headers& headers);
 
 }  // namespace sextet::detail

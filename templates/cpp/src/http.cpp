@@ -1,142 +1,159 @@
 #include "http.hpp"
 
-#include <openssl/err.h>
-#include <openssl/pem.h>
-
-#include <system_error>
-
 #include "generated/constants.hpp"
 #include "generated/operations.hpp"
 #include "headers.hpp"
-#include "reply.hpp"
+#include "resume.hpp"
 #include "side.hpp"
+#include "sse.hpp"
 
 namespace sextet::detail {
 namespace {
 
-/// libcurl would take any path here, and fail later as if the server were at fault.
-void check_certificates(const std::string& path) {
-  const std::unique_ptr<BIO, decltype(&BIO_free)> file(BIO_new_file(path.c_str(), "r"), BIO_free);
-  const std::string cause = file ? "it holds none in PEM form" : std::generic_category().message(errno);
-  X509* certificate = file ? PEM_read_bio_X509(file.get(), nullptr, nullptr, nullptr) : nullptr;
-  ERR_clear_error();
-  if (certificate == nullptr) throw messages::bad_ca_file(path, cause);
-  X509_free(certificate);
-}
-
-class HttpStream final : public ReplyStream {
+class HttpWire final : public Wire, public SideStream {
  public:
-  HttpStream(std::unique_ptr<Channel> channel, Pool& pool, SideTraffic& side)
-      : channel_(std::move(channel)), pool_(pool), side_(side) {}
-
-  ~HttpStream() override {
-    const bool is_reusable = released_ || channel_->exchange.is_done();
-    if (is_reusable && pool_.give(std::move(channel_))) side_.wake();
-  }
-
-  bool pump(TimePoint until) override {
-    while (true) {
-      channel_->loop.perform();
-      if (woken_.exchange(false) || Clock::now() >= until) return true;
-      channel_->loop.wait(until);
-    }
-  }
-
-  void wake() override {
-    woken_ = true;
-    if (std::this_thread::get_id() != caller_) channel_->loop.wake();
-  }
-
-  void release() override { released_ = true; }
-
- private:
-  std::unique_ptr<Channel> channel_;
-  Pool& pool_;
-  SideTraffic& side_;
-  std::atomic<bool> woken_ = false;
-  bool released_ = false;
-  std::thread::id caller_ = std::this_thread::get_id();
-};
-
-class HttpTransport final : public Transport {
- public:
-  HttpTransport(std::string_view url, const ClientOptions& settings, Receiver& receiver)
-      : url_(parse_endpoint(url)),
-        settings_(settings),
+  HttpWire(Route route, Receiver& receiver)
+      : route_(std::move(route)),
         receiver_(receiver),
-        pool_(url_, settings),
-        side_(url_, settings, receiver, pool_) {
-    add_user_headers(headers_, settings.headers, url_, settings.allow_insecure_credentials);
-    if (settings.ca_file) check_certificates(*settings.ca_file);
-  }
+        pool_(route_),
+        side_(route_, receiver, pool_),
+        sse_(route_, receiver) {}
 
   [[nodiscard]] bool is_http() const override { return true; }
-  void open() override {}
+  SideStream* side_stream() override { return uses_sse_ ? nullptr : this; }
 
-  std::unique_ptr<ReplyStream> request(RequestId id, Outgoing message) override {
-    auto opens = message.method == operations::initialize.method ? message.link : nullptr;
-    auto reply = std::make_unique<Reply>(id, message.method, std::move(opens), receiver_, settings_.max_message_bytes);
-    HttpRequest request = post_request(std::move(message));
-    auto channel = pool_.take();
-    channel->exchange.start(std::move(request), std::move(reply));
-    return std::make_unique<HttpStream>(std::move(channel), pool_, side_);
+  void open(const std::stop_token& closing) override {
+    if (uses_sse_) sse_.open(closing);
   }
 
-  void post(Outgoing message) override { side_.send(post_request(std::move(message))); }
+  bool fall_back(const std::stop_token& closing) override {
+    if (uses_sse_) return false;
+    sse_.open(closing);
+    uses_sse_ = true;
+    return true;
+  }
 
-  void flush(const std::stop_token& closing) override { side_.wait_for_posts(after(settings_.timeout), closing); }
+  std::unique_ptr<ReplyStream> request(RequestId id, Outgoing message) override {
+    return std::make_unique<Stream>(*this, id, std::move(message));
+  }
 
-  void listen(const Link& link, const std::stop_token& closing) override {
-    Headers headers = link_headers(link);
-    headers.emplace("accept", constants::events_media_type);
-    side_.send({HttpMethod::get, std::move(headers)});
-    // What a server logs before the stream is open is lost, but some send no headers until their first event.
-    side_.wait_for_listener(after(constants::stream_drain), closing);
+  void post(Outgoing message) override { side_.send(post_request(message)); }
+
+  void flush(const std::stop_token& closing) override { side_.wait_for_posts(after(route_.settings.timeout), closing); }
+
+  Failure listen(const Link& link, EventPosition& position, const std::function<void()>& on_open,
+                 const std::stop_token& stop) override {
+    const auto sink = std::make_shared<SideSink>(receiver_);
+    sink->position = position;
+    sink->on_events = on_open;
+    Failure failure = follow_events(route_, link_headers(link), sink, stop);
+    position = sink->position;
+    return failure;
   }
 
   void close(const Link* link) override {
     // As for a child process, the last quarter of the time is for letting go.
-    const TimePoint limit = after(settings_.close_timeout / 4 * 3);
+    const TimePoint limit = after(route_.settings.close_timeout / 4 * 3);
     side_.wait_for_posts(limit);
     if (link != nullptr && link->has_session()) {
       side_.send({HttpMethod::delete_, link_headers(*link)});
       side_.wait_for_posts(limit);
     }
+    sse_.close();
     side_.close();
     pool_.close();
   }
 
  private:
-  [[nodiscard]] Headers link_headers(const Link& link) const {
-    Headers headers = headers_;
+  class Stream final : public ReplyStream {
+   public:
+    Stream(HttpWire& wire, RequestId id, Outgoing message)
+        : wire_(wire),
+          message_(std::move(message)),
+          sink_(std::make_shared<RequestSink>(id, message_.link->modern, wire.receiver_, wire.route_.settings)) {
+      HttpRequest request = wire.post_request(message_);
+      auto reply = new_reply();
+      if (message_.method == operations::initialize.method) reply->opens = message_.link;
+      reply->is_answered_elsewhere = wire.uses_sse_;
+      lane_ = wire.pool_.take();
+      lane_->exchange.start(std::move(request), std::move(reply));
+    }
+
+    ~Stream() override {
+      const bool is_reusable = released_ || lane_->exchange.is_done();
+      if (is_reusable && wire_.pool_.give(std::move(lane_))) wire_.side_.wake();
+    }
+
+    bool pump(TimePoint until) override {
+      while (true) {
+        lane_->loop.perform();
+        const TimePoint now = Clock::now();
+        if (woken_.exchange(false) || now >= until) return true;
+        if (now >= sink_->resume_at) resume();
+        lane_->loop.wait(std::min(until, sink_->resume_at));
+      }
+    }
+
+    void wake() override {
+      woken_ = true;
+      if (std::this_thread::get_id() != caller_) lane_->loop.wake();
+    }
+
+    void release() override { released_ = true; }
+
+   private:
+    std::unique_ptr<Reply> new_reply() {
+      return std::make_unique<Reply>(message_.method, sink_, wire_.route_.settings);
+    }
+
+    void resume() {
+      sink_->resume_at = never;
+      Headers headers = wire_.link_headers(*message_.link, message_.headers);
+      lane_->exchange.start(events_request(std::move(headers), sink_->position), new_reply());
+    }
+
+    HttpWire& wire_;
+    Outgoing message_;
+    /// The reply shares it, since the pool may go on draining that.
+    std::shared_ptr<RequestSink> sink_;
+    std::unique_ptr<Lane> lane_;
+    std::atomic<bool> woken_ = false;
+    bool released_ = false;
+    std::thread::id caller_ = std::this_thread::get_id();
+  };
+
+  [[nodiscard]] Headers link_headers(const Link& link, const Headers* own = nullptr) const {
+    Headers headers = route_.headers;
     link.add_headers(headers);
+    if (own != nullptr) add_user_headers(headers, *own, route_.url, route_.settings.allow_insecure_credentials);
     return headers;
   }
 
-  [[nodiscard]] HttpRequest post_request(Outgoing message) const {
-    Headers headers = link_headers(*message.link);
-    if (message.headers) add_user_headers(headers, *message.headers, url_, settings_.allow_insecure_credentials);
+  /// Takes the message's text.
+  HttpRequest post_request(Outgoing& message) {
+    Headers headers = link_headers(*message.link, message.headers);
     headers.emplace("accept", constants::accepted_media_types);
     headers.emplace("content-type", constants::json_media_type);
     if (message.link->modern) {
       if (!message.method.empty()) headers.emplace(constants::method_header, message.method);
       if (message.name) headers.emplace(constants::name_header, encode_header_value(*message.name));
+      if (message.mirrored) headers.insert(message.mirrored->begin(), message.mirrored->end());
     }
-    return {HttpMethod::post, std::move(headers), std::move(message.text)};
+    return {HttpMethod::post, std::move(headers), std::move(message.text), uses_sse_ ? sse_.post_url() : std::nullopt};
   }
 
-  const Url url_;
-  const ClientOptions& settings_;
+  const Route route_;
   Receiver& receiver_;
-  Headers headers_;
   Pool pool_;
   SideTraffic side_;
+  SseStream sse_;
+  std::atomic<bool> uses_sse_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> http_transport(std::string_view url, const ClientOptions& settings, Receiver& receiver) {
-  return std::make_unique<HttpTransport>(url, settings, receiver);
+std::unique_ptr<Wire> http_wire(Route route, Receiver& receiver) {
+  return std::make_unique<HttpWire>(std::move(route), receiver);
 }
 
 }  // namespace sextet::detail

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "sextet/generated/options.hpp"
-#include "transport.hpp"
+#include "route.hpp"
+#include "wire.hpp"
 
 namespace sextet::detail {
 
-/// Streamable HTTP: one POST for each message, over pooled connections.
-std::unique_ptr<Transport> http_transport(std::string_view url, const ClientOptions& settings, Receiver& receiver);
+/// Streamable HTTP: one POST for each message, over pooled connections. After `fall_back`, it is HTTP+SSE.
+std::unique_ptr<Wire> http_wire(Route route, Receiver& receiver);
 
 }  // namespace sextet::detail

@@ -51,7 +51,7 @@ std::string Link::request(std::int64_t id, std::string_view method, const Json& 
   std::string text =
       concat({R"({"jsonrpc":"2.0","id":)", std::to_string(id), R"(,"method":")", method, R"(","params":{)", members,
               meta.empty() ? "" : meta_key, meta.empty() ? "" : meta.text(), "}}"});
-  if (!is_utf8(text)) fail_mismatch("a string", "UTF-8");
+  if (!is_utf8(text)) throw not_utf8();
   return text;
 } catch (const JsonError& error) {
   throw messages::bad_params(method, error.what());

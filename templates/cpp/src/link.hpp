@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -30,8 +29,6 @@ class Link {
   const bool modern;
   /// How often the transport had disconnected when this link was made.
   const std::uint64_t epoch;
-  /// The server has ended the session.
-  std::atomic<bool> expired = false;
 
  private:
   [[nodiscard]] JsonObject call_meta(std::int64_t id, const CallOptions& options) const;

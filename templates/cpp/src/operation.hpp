@@ -20,6 +20,10 @@ struct Operation {
   bool (*is_offered)(const ServerCapabilities&) = nullptr;
   bool repeatable;
   bool takes_input;
+  bool may_be_task;
+  /// If its results are cached: the option that turns that on, if any, and a test for the notices that clear them.
+  bool ClientOptions::* cache_option = nullptr;
+  bool (*is_cleared_by)(std::string_view) = nullptr;
   TimeoutOption timeout;
   /// For a list: where a page has its items, and a function that throws if the text of one is malformed.
   std::string_view items_key{};

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "session.hpp"
+#include "runtime.hpp"
 #include "sextet/generated/rpc_code.hpp"
 #include "sextet/paging.hpp"
 
@@ -20,19 +20,19 @@ class Trail {
 };
 
 template <class Params, class Page, class Item>
-Pages<Item> paginate(const std::shared_ptr<Session>& session, const TypedOperation<Params, Page>& operation,
+Pages<Item> paginate(const std::shared_ptr<Runtime>& runtime, const TypedOperation<Params, Page>& operation,
                      std::vector<Item> Page::* items, Params params, const CallOptions& options) {
-  auto fetch = [session, &operation, items, params = std::move(params), options,
+  auto fetch = [runtime, &operation, items, params = std::move(params), options,
                 trail = Trail()]() mutable -> std::optional<std::vector<Item>> {
-    if (!trail.goes_on(operation.method, params.cursor, session->settings().max_pages)) return std::nullopt;
-    Page page = session->invoke(operation, params, options);
+    if (!trail.goes_on(operation.method, params.cursor, runtime->session.settings().max_pages)) return std::nullopt;
+    Page page = runtime->invoke(operation, params, options);
     trail.add_page(std::exchange(params.cursor, page.next_cursor));
     return std::move(page.*items);
   };
   return Pages<Item>(std::move(fetch));
 }
 
-/// All items of a list for a catalog.
+/// All items of a list that the client reads by itself.
 template <class Item>
 std::vector<Item> collect(Pages<Item> pages) {
   std::vector<Item> items;

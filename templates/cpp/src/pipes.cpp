@@ -134,7 +134,7 @@ void Pipes::finish(bool has_turn) {
   }
   if (!too_large_) lines_.flush([this](std::string_view line) { receiver_.receive_or_skip(line); });
   error_lines_.flush([this](std::string_view line) { emit_error_line(line); });
-  const std::string status = child_.status().value_or("it closed its output");
+  const std::string status = child_.status().value_or(messages::output_closed());
   const Failure failure = too_large_
                               ? Failure{messages::message_too_large(settings_.max_message_bytes)}
                               : Failure{messages::child_exited(status, to_utf8(trim(error_tail_))), RetryLoss::broken};

@@ -7,7 +7,7 @@
 #include "callbacks.hpp"
 #include "child.hpp"
 #include "framing.hpp"
-#include "transport.hpp"
+#include "wire.hpp"
 
 namespace sextet::detail {
 

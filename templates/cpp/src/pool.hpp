@@ -9,8 +9,8 @@
 namespace sextet::detail {
 
 /// A connection that one caller at a time drives on its own thread.
-struct Channel {
-  Channel(const Url& endpoint, const ClientOptions& settings) : exchange(loop, endpoint, settings) {}
+struct Lane {
+  explicit Lane(const Route& route) : exchange(loop, route) {}
 
   Loop loop;
   Exchange exchange;
@@ -18,28 +18,27 @@ struct Channel {
   TimePoint drain_limit;
 };
 
-/// The channels that no caller is using.
+/// The lanes that no caller is using.
 class Pool {
  public:
-  Pool(const Url& endpoint, const ClientOptions& settings) : endpoint_(endpoint), settings_(settings) {}
+  explicit Pool(const Route& route) : route_(route) {}
 
-  std::unique_ptr<Channel> take();
-  /// Takes a channel back, even if its stream is still open. Returns whether that calls for a new `sweep`.
-  bool give(std::unique_ptr<Channel> channel);
+  std::unique_ptr<Lane> take();
+  /// Takes a lane back, even if its stream is still open. Returns whether that calls for a new `sweep`.
+  bool give(std::unique_ptr<Lane> lane);
   /// Drops the streams that have stayed open for too long. Returns when to call it again.
   TimePoint sweep();
   void close();
 
  private:
-  std::unique_ptr<Channel> take_idle();
-  std::unique_ptr<Channel> take_draining(TimePoint due_by);
+  std::unique_ptr<Lane> take_idle();
+  std::unique_ptr<Lane> take_draining(TimePoint due_by);
 
-  const Url& endpoint_;
-  const ClientOptions& settings_;
+  const Route& route_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Channel>> idle_;
+  std::vector<std::unique_ptr<Lane>> idle_;
   /// The oldest is first.
-  std::deque<std::unique_ptr<Channel>> draining_;
+  std::deque<std::unique_ptr<Lane>> draining_;
   TimePoint next_sweep_ = never;
   bool closed_ = false;
 };

@@ -310,6 +310,8 @@ std::string to_utf8(std::string_view bytes) {
   return text;
 }
 
+JsonError not_utf8() { return JsonError("a string is not UTF-8"); }
+
 void fail_missing(Place place) { throw JsonError(concat({place, " is missing"})); }
 
 void fail_mismatch(Place place, std::string_view wanted) { throw JsonError(concat({place, " is not ", wanted})); }

@@ -52,6 +52,18 @@ bool is_utf8(std::string_view bytes);
 /// The bytes as text, with U+FFFD for each that is not UTF-8.
 std::string to_utf8(std::string_view bytes);
 
+/// The value at the end of a path of keys, unless it is absent or null.
+template <class Keys = Reader::Path>
+std::optional<Json> value_at(Json value, const Keys& path) {
+  for (const std::string_view key : path) {
+    if (value.type() != JsonType::object) return std::nullopt;
+    value = value.find(key).value_or(nullptr);
+  }
+  if (value.type() == JsonType::null) return std::nullopt;
+  return value;
+}
+
+JsonError not_utf8();
 [[noreturn]] void fail_missing(Place place);
 [[noreturn]] void fail_mismatch(Place place, std::string_view wanted);
 

@@ -1,6 +1,5 @@
 #include "reply.hpp"
 
-#include <charconv>
 #include <ctime>
 
 #include "generated/constants.hpp"
@@ -27,12 +26,7 @@ HttpReplyAction action_for(const Exchange& exchange) {
 
 /// Retry-After is a number of seconds or a date.
 std::optional<Millis> retry_after(const std::string& value) {
-  if (!value.empty() && std::all_of(value.begin(), value.end(), is_digit)) {
-    // A number that is too large leaves this as it is.
-    std::uint32_t seconds = UINT32_MAX;
-    std::from_chars(value.data(), value.data() + value.size(), seconds);
-    return std::chrono::seconds(seconds);
-  }
+  if (const auto seconds = parse_count(value)) return std::chrono::seconds(*seconds);
   const std::time_t date = curl_getdate(value.c_str(), nullptr);
   if (date < 0) return std::nullopt;
   return std::chrono::seconds(std::max<std::time_t>(date - std::time(nullptr), 0));
@@ -59,14 +53,15 @@ bool is_rpc_error(std::string_view body) try {
 
 void Reply::head(const Exchange& exchange) {
   action_ = action_for(exchange);
-  if (!opens_) return;
-  opens_->set_session_id(std::optional<std::string>(exchange.header(std::string(constants::session_header).c_str())));
+  if (action_ == HttpReplyAction::read_events && sink_->on_events) sink_->on_events();
+  if (!opens) return;
+  opens->set_session_id(std::optional<std::string>(exchange.header(std::string(constants::session_header).c_str())));
 }
 
 bool Reply::data(std::string_view chunk) {
   bool fits = false;
   if (action_ == HttpReplyAction::read_events) {
-    fits = events_.feed(chunk, [this](std::string_view text) { receiver_.receive_or_skip(text, id_); });
+    fits = events_.feed(chunk, [this](std::string_view text) { receive_event(text); });
   } else {
     body_ += chunk;
     fits = std::ssize(body_) <= limit_;
@@ -75,24 +70,36 @@ bool Reply::data(std::string_view chunk) {
   return fits;
 }
 
+void Reply::receive_event(std::string_view text) try { sink_->receive(text, nullptr); } catch (const JsonError&) {
+  // A stream may also carry text that is no message.
+  return;
+}
+
+void Reply::fail(const Failure& failure) {
+  if (sink_->is_waiting()) sink_->fail(failure);
+}
+
 void Reply::end(const Exchange& exchange) {
+  const HttpStatus status = classify_http_status(exchange.status());
+  if (is_answered_elsewhere && (status == HttpStatus::ok || status == HttpStatus::empty)) return;
   const std::string_view body = without_byte_order_mark(body_);
   if (action_ != HttpReplyAction::read_json && action_ != HttpReplyAction::read_events) {
     return end_refused(exchange, redact(body, exchange.sent_headers()));
   }
   try {
-    if (!body.empty()) receiver_.receive(body, id_, nullptr);
+    if (!body.empty()) sink_->receive(body, nullptr);
   } catch (const JsonError& error) {
-    fail({messages::malformed(method_, error.what(), details_of(exchange, redact(body, exchange.sent_headers())))});
+    return fail(
+        {messages::malformed(method_, error.what(), details_of(exchange, redact(body, exchange.sent_headers())))});
   }
-  if (receiver_.is_pending(id_)) fail({messages::no_response(exchange.url().display()), RetryLoss::broken});
+  if (sink_->is_waiting()) fail({messages::no_response(exchange.url().display()), RetryLoss::broken});
 }
 
 void Reply::end_refused(const Exchange& exchange, std::string_view body) {
   const ErrorDetails details = details_of(exchange, body);
   const bool may_be_rpc =
       action_ == HttpReplyAction::rpc_error_or_broken || action_ == HttpReplyAction::rpc_error_or_status;
-  if (may_be_rpc && is_rpc_error(body)) receiver_.receive(body, id_, &details);
+  if (may_be_rpc && is_rpc_error(body)) sink_->receive(body, &details);
   fail(refusal(exchange, details));
 }
 
@@ -101,8 +108,8 @@ Failure Reply::refusal(const Exchange& exchange, const ErrorDetails& details) co
   const Error status_error = messages::http_status(url, exchange.status(), details.body, details);
   switch (action_) {
     case HttpReplyAction::fail_media_type:
-      return {
-          messages::wrong_media_type(url, to_utf8(exchange.header("content-type").value_or("no media type")), details)};
+      return {messages::wrong_media_type(
+          url, to_utf8(exchange.header("content-type").value_or(messages::no_media_type())), details)};
     case HttpReplyAction::fail_auth:
       return {messages::unauthorized(url, exchange.status(), details)};
     case HttpReplyAction::lose_broken:
@@ -117,12 +124,6 @@ Failure Reply::refusal(const Exchange& exchange, const ErrorDetails& details) co
     default:
       return {status_error};
   }
-}
-
-void SideReply::head(const Exchange& exchange) { is_stream_ = action_for(exchange) == HttpReplyAction::read_events; }
-
-bool SideReply::data(std::string_view chunk) {
-  return !is_stream_ || events_.feed(chunk, [this](std::string_view text) { receiver_.receive_or_skip(text); });
 }
 
 }  // namespace sextet::detail

@@ -1,20 +1,14 @@
 #include "result.hpp"
 
-#include "generated/decisions.hpp"
-
 namespace sextet::detail {
 namespace {
 
-void check_result_type(const Operation& operation, const std::optional<std::string>& type) {
+ResultAction result_action(const Operation& operation, const std::optional<std::string>& type) {
   const ResultKind kind = type ? classify_result_kind(*type) : ResultKind::complete;
-  switch (decide_result({.kind = kind, .takes_input = operation.takes_input})) {
-    case ResultAction::fail_input:
-      throw messages::input_needed(operation.method);
-    case ResultAction::fail_type:
-      throw messages::unknown_result_type(operation.method, type.value_or(""));
-    case ResultAction::deliver:
-      return;
-  }
+  const ResultAction action =
+      decide_result({.kind = kind, .takes_input = operation.takes_input, .may_be_task = operation.may_be_task});
+  if (action == ResultAction::fail_type) throw messages::unknown_result_type(operation.method, type.value_or(""));
+  return action;
 }
 
 /// One bad item must not hide the rest of a list.
@@ -45,12 +39,13 @@ std::string without_bad_items(const Operation& operation, std::string_view page,
 
 }  // namespace
 
-void visit_result(const Operation& operation, std::string_view raw, Callbacks& callbacks,
-                  FunctionRef<void(Reader&)> read) try {
+ResultAction visit_result(const Operation& operation, std::string_view raw, Callbacks& callbacks,
+                          ResultReader read) try {
   if (raw.empty()) fail_missing("result");
+  ResultAction action{};
   const auto visit = [&](Reader& in) {
-    check_result_type(operation, in.text_at({"resultType"}));
-    read(in);
+    action = result_action(operation, in.text_at({"resultType"}));
+    if (action == ResultAction::deliver) read(in);
   };
   try {
     Reader::parse(raw, visit);
@@ -58,6 +53,7 @@ void visit_result(const Operation& operation, std::string_view raw, Callbacks& c
     if (operation.check_item == nullptr) throw;
     Reader::parse(without_bad_items(operation, raw, callbacks), visit);
   }
+  return action;
 } catch (const JsonError& error) {
   throw messages::malformed(operation.method, error.what());
 }

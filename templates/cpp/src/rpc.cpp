@@ -5,9 +5,8 @@
 #include <condition_variable>
 
 #include "generated/constants.hpp"
-#include "generated/operations.hpp"
 #include "generated/options.hpp"
-#include "sextet/generated/rpc_code.hpp"
+#include "headers.hpp"
 
 namespace sextet::detail {
 namespace {
@@ -21,20 +20,31 @@ std::optional<RequestId> own_id(const Json& value) {
   return static_cast<RequestId>(number);
 }
 
-Error rpc_error(std::string_view method, std::string_view text, ErrorDetails details) {
+/// Where a secret was no part of a string, what is left is no JSON, and is kept as text.
+template <class Clean>
+Json redact_json(const Json& value, const Clean& clean) {
+  const std::string text = clean(value.text());
   try {
-    auto error = read_text<RpcError>(text, "error");
-    details.code = error.code;
-    details.data = std::move(error.data);
-    return messages::rpc_failed(method, error.code, error.message, details);
-  } catch (const JsonError& error) {
-    return messages::malformed(method, error.what(), details);
+    return Json::parse(text);
+  } catch (const JsonError&) {
+    return text;
   }
+}
+
+Outgoing outgoing(RequestId id, const Attempt& attempt) {
+  return {
+      .text = attempt.link->request(id, attempt.method, attempt.payload.params, attempt.call.options),
+      .link = attempt.link,
+      .method = attempt.method,
+      .name = attempt.payload.name,
+      .headers = &attempt.call.options.headers,
+      .mirrored = attempt.call.mirrored,
+  };
 }
 
 }  // namespace
 
-/// A message, with its larger parts left as text. An absent part is empty.
+/// A message, with its larger parts left as text. An absent result or error is empty.
 struct Rpc::Envelope {
   void read(Reader& in) {
     if (in.type() != JsonType::object) {
@@ -53,7 +63,7 @@ struct Rpc::Envelope {
 
   Json id;
   std::optional<std::string> method;
-  std::string_view params;
+  std::string_view params = "{}";
   std::string_view result;
   std::string_view error;
 };
@@ -81,6 +91,9 @@ struct Rpc::Waiter {
   TimePoint last_heard = Clock::now();
   std::vector<Progress> reports;
   std::int64_t dropped_reports = 0;
+  /// What a listen request was granted, until its caller has been told.
+  std::optional<SubscriptionFilter> granted;
+  bool is_acknowledged = false;
 
   bool done = false;
   bool answered = false;
@@ -88,23 +101,22 @@ struct Rpc::Waiter {
   std::optional<Failure> failure;
 };
 
-Rpc::Rpc(const ClientOptions& settings, Callbacks& callbacks, const TransportFactory& create_transport)
-    : settings_(settings), callbacks_(callbacks), transport_(create_transport(settings, *this, callbacks)) {}
+Rpc::Rpc(const ClientOptions& settings, Callbacks& callbacks, std::shared_ptr<Input> input, ConnectionEvents& events,
+         const WireFactory& create_wire)
+    : settings_(settings),
+      callbacks_(callbacks),
+      events_(events),
+      inbound_(std::make_shared<Inbound>(std::move(input), callbacks, settings.max_queued_callbacks)),
+      wire_(create_wire(settings, *this, callbacks)) {}
 
 std::string Rpc::request(const Attempt& attempt) {
   const RequestId id = ++last_id_;
-  Outgoing message{
-      .text = attempt.link->request(id, attempt.method, attempt.payload.params, attempt.options),
-      .link = attempt.link,
-      .method = attempt.method,
-      .name = attempt.payload.name,
-      .headers = &attempt.options.headers,
-  };
+  Outgoing message = outgoing(id, attempt);
   Waiter waiter(attempt);
   enlist(id, waiter);
   std::unique_ptr<ReplyStream> stream;
   try {
-    stream = transport_->request(id, std::move(message));
+    stream = wire_->request(id, std::move(message));
     wait(waiter, *stream);
   } catch (...) {
     std::unique_lock lock(mutex_);
@@ -118,6 +130,8 @@ std::string Rpc::request(const Attempt& attempt) {
   return std::move(waiter.result);
 }
 
+void Rpc::post(const Attempt& attempt) { wire_->post(outgoing(++last_id_, attempt)); }
+
 void Rpc::enlist(RequestId id, Waiter& waiter) {
   const Attempt& attempt = waiter.attempt;
   const std::scoped_lock lock(mutex_);
@@ -130,23 +144,29 @@ void Rpc::enlist(RequestId id, Waiter& waiter) {
 
 void Rpc::wait(Waiter& waiter, ReplyStream& stream) {
   const Attempt& attempt = waiter.attempt;
-  const Millis timeout = attempt.options.timeout.value_or(settings_.*attempt.timeout);
-  const std::stop_callback on_stop(attempt.interrupts.stop, [&] {
+  const Millis timeout = attempt.call.options.timeout.value_or(settings_.*attempt.timeout);
+  const std::stop_callback on_stop(attempt.call.interrupts.stop, [&] {
     const std::scoped_lock lock(mutex_);
     waiter.wake();
   });
   std::unique_lock lock(mutex_);
   while (true) {
     while (!waiter.reports.empty()) report_progress(waiter, lock);
+    if (waiter.granted) report_acknowledgment(waiter, lock);
     if (waiter.done) return;
-    attempt.interrupts.check();
-    const TimePoint idle_limit = after(timeout, waiter.last_heard);
+    attempt.call.interrupts.check();
+    const TimePoint idle_limit = waiter.is_acknowledged ? never : after(timeout, waiter.last_heard);
     if (Clock::now() >= idle_limit) {
-      const std::string_view option = attempt.options.timeout ? "timeout" : option_name(attempt.timeout);
+      // Nothing says which call a legacy server's question belongs to, so all timeouts rest while a handler runs.
+      if (const TimePoint busy = inbound_->last_busy(); busy > waiter.last_heard) {
+        waiter.last_heard = busy;
+        continue;
+      }
+      const std::string_view option = attempt.call.options.timeout ? "timeout" : option_name(attempt.timeout);
       throw messages::idle_timeout(attempt.method, timeout.count(), option);
     }
 
-    const TimePoint until = std::min(idle_limit, attempt.interrupts.deadline);
+    const TimePoint until = std::min(idle_limit, attempt.call.interrupts.deadline);
     waiter.woken = false;
     waiter.pumping = &stream;
     lock.unlock();
@@ -162,8 +182,8 @@ void Rpc::report_progress(Waiter& waiter, std::unique_lock<std::mutex>& lock) {
   const std::int64_t dropped = std::exchange(waiter.dropped_reports, 0);
   lock.unlock();
   for (const Progress& report : reports) {
-    waiter.attempt.interrupts.check();
-    waiter.attempt.options.on_progress(report);
+    waiter.attempt.call.interrupts.check();
+    waiter.attempt.call.options.on_progress(report);
   }
   if (dropped > 0) callbacks_.warn(messages::callbacks_dropped(dropped));
   lock.lock();
@@ -171,15 +191,25 @@ void Rpc::report_progress(Waiter& waiter, std::unique_lock<std::mutex>& lock) {
   waiter.last_heard = Clock::now();
 }
 
+void Rpc::report_acknowledgment(Waiter& waiter, std::unique_lock<std::mutex>& lock) {
+  const auto granted = std::exchange(waiter.granted, std::nullopt);
+  lock.unlock();
+  (*waiter.attempt.call.on_acknowledged)(*granted);
+  lock.lock();
+}
+
 /// Tells the server that a request is no longer wanted. Its stream is dropped in any case.
 void Rpc::abandon(RequestId id, const Attempt& attempt) {
+  // Once a call's stream is dropped, the server can no longer withdraw what it asked there.
+  inbound_->cancel_if([id](const Inbound::Request& request) { return request.owner == id; });
   const CancelFacts facts{
       .modern = attempt.link->modern,
-      .http = transport_->is_http(),
+      .http = wire_->is_http(),
       .handshake = attempt.handshake != Handshake::none,
   };
   if (decide_cancel(facts) != CancelAction::notify_and_drop_stream) return;
-  notify(attempt.link, notifications::cancelled, to_json(CancelledNotificationParams{.request_id = id}).as_object());
+  const JsonObject params = to_json(CancelledNotificationParams{.request_id = id}).as_object();
+  notify(attempt.link, notifications::cancelled, params, &attempt.call.options.headers);
 }
 
 Rpc::Waiter* Rpc::remove(RequestId id) {
@@ -188,17 +218,19 @@ Rpc::Waiter* Rpc::remove(RequestId id) {
   return entry ? entry.mapped() : nullptr;
 }
 
-void Rpc::notify(const std::shared_ptr<Link>& link, std::string_view method, const JsonObject& params) {
+void Rpc::notify(const std::shared_ptr<Link>& link, std::string_view method, const JsonObject& params,
+                 const Headers* headers) {
   JsonObject message{{"jsonrpc", "2.0"}, {"method", method}};
   if (!params.empty()) message.append("params", params);
-  transport_->post({.text = std::string(message.text()), .link = link, .method = method});
+  wire_->post({.text = std::string(message.text()), .link = link, .method = method, .headers = headers});
 }
 
 void Rpc::close() {
   std::unique_lock lock(mutex_);
   closed_ = true;
   lock.unlock();
-  disconnect({messages::client_closed()});
+  inbound_->close();
+  fail_all({messages::client_closed()});
 }
 
 void Rpc::fail(RequestId id, const Failure& failure) {
@@ -207,6 +239,13 @@ void Rpc::fail(RequestId id, const Failure& failure) {
 }
 
 void Rpc::disconnect(const Failure& failure) {
+  // What the connection taught must be forgotten before any caller goes on.
+  events_.on_disconnected(failure.error);
+  inbound_->cancel_if([](const Inbound::Request&) { return true; });
+  fail_all(failure);
+}
+
+void Rpc::fail_all(const Failure& failure) {
   const std::scoped_lock lock(mutex_);
   ++epoch_;
   last_disconnect_ = failure.error;
@@ -259,10 +298,10 @@ void Rpc::route(const Envelope& message, std::optional<RequestId> owner, const E
       return;
     case InboundAction::notification:
       lock.unlock();
-      return on_notification(*message.method, message.params.empty() ? "{}" : message.params);
+      return on_notification(*message.method, message.params, owner);
     case InboundAction::request:
       lock.unlock();
-      return on_request(message.id, *message.method);
+      return on_request(message, owner);
     case InboundAction::error_for_owner:
       id = owner;
       break;
@@ -274,11 +313,29 @@ void Rpc::route(const Envelope& message, std::optional<RequestId> owner, const E
   waiter->answered = true;
   waiter->result = std::move(result);
   if (!facts.is_error) return waiter->finish(std::nullopt);
-  waiter->finish(Failure{rpc_error(waiter->attempt.method, message.error, details ? *details : ErrorDetails())});
+  waiter->finish(Failure{rpc_error(waiter->attempt, message.error, details ? *details : ErrorDetails())});
 }
 
-void Rpc::on_notification(const std::string& method, std::string_view params) try {
+Error Rpc::rpc_error(const Attempt& attempt, std::string_view text, ErrorDetails details) const {
+  // Servers quote the credential that they refuse.
+  const auto clean = [&](std::string_view part) {
+    return redact(redact(part, settings_.headers), attempt.call.options.headers);
+  };
+  try {
+    auto error = read_text<RpcError>(text, "error");
+    details.code = error.code;
+    if (error.data) details.data = redact_json(*error.data, clean);
+    return messages::rpc_failed(attempt.method, error.code, clean(error.message), details);
+  } catch (const JsonError& error) {
+    return messages::malformed(attempt.method, error.what(), details);
+  }
+}
+
+void Rpc::on_notification(const std::string& method, std::string_view params, std::optional<RequestId> owner) try {
   if (method == notifications::progress) return on_progress(read_text<Progress>(params, "params"));
+  if (method == notifications::subscriptions_acknowledged) return on_acknowledged(params, owner);
+  if (method == notifications::cancelled) return on_cancelled(params);
+  events_.on_notification(method, params);
   if (auto job = bind_notification(settings_, method, params)) callbacks_.push(std::move(job));
 } catch (const JsonError& error) {
   callbacks_.warn(messages::notification_ignored(method, error.what()));
@@ -291,7 +348,7 @@ void Rpc::on_progress(Progress report) {
   if (entry == waiters_.end()) return;
   Waiter& waiter = *entry->second;
   waiter.last_heard = Clock::now();
-  if (!waiter.attempt.options.on_progress) return;
+  if (!waiter.attempt.call.options.on_progress) return;
   if (std::ssize(waiter.reports) < settings_.max_queued_callbacks) {
     waiter.reports.push_back(std::move(report));
   } else {
@@ -300,26 +357,50 @@ void Rpc::on_progress(Progress report) {
   waiter.wake();
 }
 
-void Rpc::on_request(const Json& id, const std::string& method) {
+void Rpc::on_acknowledged(std::string_view params, std::optional<RequestId> owner) {
+  auto acknowledgment = read_text<SubscriptionsAcknowledgedNotificationParams>(params, "params");
+  const auto named = acknowledgment.meta ? acknowledgment.meta->find(constants::subscription_id_key) : std::nullopt;
+  const std::optional<RequestId> id = named ? own_id(*named) : owner;
+  const std::scoped_lock lock(mutex_);
+  Waiter* waiter = listener(id);
+  if (waiter == nullptr || std::exchange(waiter->is_acknowledged, true)) return;
+  waiter->granted = std::move(acknowledgment.notifications);
+  waiter->wake();
+}
+
+/// A modern server cancels only listen requests, and a legacy one only its own.
+void Rpc::on_cancelled(std::string_view params) {
+  const Json named = read_text<CancelledNotificationParams>(params, "params").request_id.value_or(nullptr);
+  const std::optional<RequestId> id = own_id(named);
+  std::unique_lock lock(mutex_);
+  if (listener(id) != nullptr) return remove(*id)->finish(Failure{messages::listener_ended(), RetryLoss::broken});
+  lock.unlock();
+  inbound_->cancel_if([&](const Inbound::Request& request) { return request.id == named; });
+}
+
+Rpc::Waiter* Rpc::listener(std::optional<RequestId> id) {
+  const auto entry = id ? waiters_.find(*id) : waiters_.end();
+  return entry != waiters_.end() && entry->second->attempt.call.on_acknowledged != nullptr ? entry->second : nullptr;
+}
+
+void Rpc::on_request(const Envelope& message, std::optional<RequestId> owner) {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<Link> link = link_;
   // While the probe is out, the server may still turn out to be legacy.
   const bool modern = !link || (link->modern && !probe_id_);
   lock.unlock();
 
-  JsonObject response{{"jsonrpc", "2.0"}, {"id", id}};
-  switch (decide_server_request({.modern = modern, .is_ping = method == operations::ping.method})) {
+  const auto respond = [this, link](const JsonObject& response) {
+    wire_->post({.text = std::string(response.text()), .link = link});
+  };
+  switch (decide_server_request({.modern = modern, .is_ping = message.method == server_requests::ping})) {
     case ServerRequestAction::ignore:
       return;
     case ServerRequestAction::pong:
-      response.append("result", JsonObject());
-      break;
-    case ServerRequestAction::refuse:
-      response.append("error",
-                      to_json(RpcError{.code = rpc_code::method_not_found, .message = messages::no_handler(method)}));
-      break;
+      return respond(response_to(message.id, "result", JsonObject()));
+    case ServerRequestAction::answer:
+      return inbound_->take({message.id, *message.method, std::string(message.params), owner, respond});
   }
-  transport_->post({.text = std::string(response.text()), .link = link});
 }
 
 }  // namespace sextet::detail

@@ -1,30 +1,43 @@
 #include "session.hpp"
 
-#include <cmath>
-
 #include "era.hpp"
+#include "generated/constants.hpp"
 #include "generated/operations.hpp"
-#include "generated/options.hpp"
 
 namespace sextet::detail {
 namespace {
 
-Millis back_off(Millis first, int attempt) {
-  const double millis = std::ldexp(static_cast<double>(first.count()), attempt - 1);
-  return millis < 0x1p62 ? Millis(static_cast<Millis::rep>(millis)) : Millis::max();
+Attempt attempt_of(const std::shared_ptr<Link>& link, const Operation& operation, const Payload& payload,
+                   const Call& call) {
+  const std::string_view method = link->modern ? operation.modern_method : operation.legacy_method;
+  if (method.empty()) throw messages::not_in_era(operation.method, to_string(link->modern ? Era::modern : Era::legacy));
+  if (call.options.timeout && call.options.timeout->count() <= 0) throw messages::bad_option("timeout");
+  return {link, method, payload, operation.timeout, call};
+}
+
+bool announces_tool_tasks(const Server& server) {
+  return server.capabilities && server.capabilities->tasks &&
+         value_at(*server.capabilities->tasks, constants::legacy_tool_tasks);
 }
 
 }  // namespace
 
-Session::Session(ClientOptions settings, const TransportFactory& create_transport)
+Session::Session(ClientOptions settings, SessionEvents& events, const WireFactory& create_wire)
     : settings_(std::make_shared<const ClientOptions>(std::move(settings))),
+      events_(events),
       callbacks_(settings_),
-      rpc_(*settings_, callbacks_, create_transport),
+      input_(std::make_shared<Input>(settings_)),
+      rpc_(*settings_, callbacks_, input_, *this, create_wire),
       log_level_(settings_->log_level) {}
 
 std::shared_ptr<const Server> Session::server() {
   const std::scoped_lock lock(mutex_);
   return server_;
+}
+
+std::shared_ptr<Link> Session::current_link() {
+  const std::scoped_lock lock(mutex_);
+  return link_;
 }
 
 bool Session::offers(const Operation& operation) {
@@ -36,74 +49,113 @@ std::shared_ptr<Link> Session::open(const Interrupts& interrupts) {
   interrupts.check();
   std::unique_lock lock(mutex_);
   if (closing_.stop_requested()) throw messages::client_closed();
-  if (link_ && !link_->expired && link_->epoch == rpc_.epoch()) return link_;
+  if (link_ && link_->epoch == rpc_.epoch()) return link_;
   if (!opening_) {
-    if (opener_.joinable()) opener_.join();
+    // It connects apart from any call, so that each can give up without failing the others.
     auto fresh = std::make_shared<Opening>();
-    opener_ = std::thread([this, fresh] { run_opening(*fresh); });
+    workers_.start([this, fresh] { run_opening(*fresh); });
     opening_ = std::move(fresh);
     link_.reset();
   }
   const auto opening = opening_;
-  wait(lock, opening->done, never, interrupts);
+  lock.unlock();
+  pause(never, interrupts, opening->done.get_token());
   if (opening->error) std::rethrow_exception(opening->error);
   return opening->link;
 }
 
-void Session::set_log_level(const LoggingLevel& level, const CallOptions& options) {
-  const auto self = shared_from_this();
-  const auto link = open(Interrupts(operations::set_level.method, options));
-  if (link->modern) {
-    link->set_log_level(level);
-  } else {
-    invoke(operations::set_level, {.level = level}, options);
-  }
+void Session::forget(const std::shared_ptr<Link>& link, const Error& cause) {
   const std::scoped_lock lock(mutex_);
-  log_level_ = level;
+  if (!link || link != link_) return;
+  link_.reset();
+  // Under the lock, so that this cannot come after the news of the next connection.
+  events_.on_disconnected(cause);
 }
 
-void Session::close() {
-  const TimePoint limit = after(settings_->close_timeout);
-  std::call_once(closed_, [this] {
-    std::unique_lock lock(mutex_);
-    closing_.request_stop();
-    changed_.notify_all();
-    const auto link = link_ && !link_->expired ? link_ : nullptr;
-    lock.unlock();
-    rpc_.close();
-    if (opener_.joinable()) opener_.join();
-    rpc_.transport().close(link.get());
-  });
-  // This waits for a callback, which may itself be closing, so it must stay outside.
-  callbacks_.close(limit);
+void Session::on_notification(std::string_view method, std::string_view params) {
+  events_.on_notification(method, params);
 }
 
-std::string Session::run(const Operation& operation, const Payload& payload, const CallOptions& options) {
-  if (options.timeout && options.timeout->count() <= 0) throw messages::bad_option("timeout");
-  const Interrupts interrupts(operation.method, options);
+std::string Session::exchange(const Operation& operation, const Payload& payload, const Call& call) {
   for (int attempt = 1;; ++attempt) {
-    const auto link = open(interrupts);
+    const auto link = open(call.interrupts);
     try {
-      return send(link, operation, payload, options, interrupts);
+      return send(link, operation, payload, call);
     } catch (const Lost& lost) {
-      if (lost.loss == RetryLoss::session_expired) link->expired = true;
-      prepare_retry(operation, lost, attempt, interrupts);
+      prepare_retry(operation, lost, attempt, call);
     }
   }
 }
 
 std::string Session::send(const std::shared_ptr<Link>& link, const Operation& operation, const Payload& payload,
-                          const CallOptions& options, const Interrupts& interrupts) {
-  const std::string_view method = link->modern ? operation.modern_method : operation.legacy_method;
-  if (method.empty()) throw messages::not_in_era(operation.method, to_string(link->modern ? Era::modern : Era::legacy));
-  return rpc_.request({link, method, payload, operation.timeout, options, interrupts});
+                          const Call& call) try {
+  return rpc_.request(attempt_of(link, operation, payload, call));
+} catch (const Lost& lost) {
+  if (lost.loss == RetryLoss::session_expired) forget(link, lost.error);
+  throw;
+}
+
+void Session::send_and_forget(const Operation& operation, const Payload& payload, const Call& call) {
+  if (const auto link = current_link()) rpc_.post(attempt_of(link, operation, payload, call));
+}
+
+void Session::listen(const SubscriptionFilter& filter, const CallOptions& options,
+                     const OnAcknowledged& on_acknowledged) {
+  Call call(operations::listen.method, options);
+  call.on_acknowledged = &on_acknowledged;
+  send(open(call.interrupts), operations::listen, operations::listen.encode({.notifications = filter}), call);
+}
+
+void Session::pause(TimePoint until, const Interrupts& interrupts, const std::stop_token& wake) {
+  sleep_until(std::min(until, interrupts.deadline), interrupts.stop, closing(), wake);
+  if (closing_.stop_requested()) throw messages::client_closed();
+  interrupts.check();
+}
+
+void Session::set_log_level(const LoggingLevel& level, const CallOptions& options) {
+  const Call call(operations::set_level.method, options);
+  const auto link = open(call.interrupts);
+  if (link->modern) {
+    link->set_log_level(level);
+  } else {
+    invoke(operations::set_level, {.level = level}, call);
+  }
+  const std::scoped_lock lock(mutex_);
+  log_level_ = level;
+}
+
+void Session::set_roots(std::vector<Root> roots) {
+  if (closing_.stop_requested()) throw messages::client_closed();
+  input_->set_roots(std::move(roots));
+  // A modern server asks each time, and so does a new session.
+  const auto link = current_link();
+  if (!link || link->modern) return;
+  rpc_.notify(link, notifications::roots_changed);
+  wire().flush(closing());
+}
+
+void Session::close() {
+  const TimePoint limit = after(settings_->close_timeout);
+  std::call_once(closed_, [this] {
+    const auto link = current_link();
+    closing_.request_stop();
+    rpc_.close();
+    workers_.join();
+    wire().close(link.get());
+  });
+  // This waits for a callback, which may itself be closing, so it must stay outside.
+  callbacks_.close(limit);
 }
 
 /// Returns when the request may be sent again, and throws if it may not.
-void Session::prepare_retry(const Operation& operation, const Lost& lost, int attempt, const Interrupts& interrupts) {
+void Session::prepare_retry(const Operation& operation, const Lost& lost, int attempt, const Call& call) {
   const bool is_patient = lost.retry_after.value_or(Millis::zero()) <= settings_->max_retry_after;
-  const bool can_retry = attempt < settings_->max_attempts && is_patient;
-  switch (decide_retry({.loss = *lost.loss, .repeatable = operation.repeatable, .can_retry = can_retry})) {
+  const RetryFacts facts{
+      .loss = *lost.loss,
+      .repeatable = call.repeatable.value_or(operation.repeatable),
+      .can_retry = attempt < settings_->max_attempts && is_patient,
+  };
+  switch (decide_retry(facts)) {
     case RetryAction::fail_unknown:
       throw messages::outcome_unknown(operation.method, lost.error.what(), lost.error.details());
     case RetryAction::report:
@@ -111,17 +163,8 @@ void Session::prepare_retry(const Operation& operation, const Lost& lost, int at
     case RetryAction::resend_now:
       return;
     case RetryAction::wait_and_resend:
-      std::unique_lock lock(mutex_);
-      wait(lock, false, after(lost.retry_after.value_or(back_off(settings_->retry_delay, attempt))), interrupts);
+      pause(after(lost.retry_after.value_or(back_off(settings_->retry_delay, attempt - 1))), call.interrupts);
   }
-}
-
-void Session::wait(std::unique_lock<std::mutex>& lock, const bool& flag, TimePoint until,
-                   const Interrupts& interrupts) {
-  const auto is_over = [&] { return flag || closing_.stop_requested(); };
-  changed_.wait_until(lock, interrupts.stop, std::min(until, interrupts.deadline), is_over);
-  if (closing_.stop_requested()) throw messages::client_closed();
-  interrupts.check();
 }
 
 void Session::run_opening(Opening& opening) {
@@ -133,27 +176,27 @@ void Session::run_opening(Opening& opening) {
     opening.error = std::current_exception();
   }
   const std::scoped_lock lock(mutex_);
-  opening.done = true;
   link_ = opening.link;
   opening_.reset();
-  changed_.notify_all();
+  opening.done.request_stop();
+  if (link_) events_.on_connected();
 }
 
 std::shared_ptr<Link> Session::connect() {
   const auto previous = server();
-  Negotiation negotiation(rpc_, *settings_, callbacks_, closing_.get_token());
+  Negotiation negotiation(rpc_, *settings_, callbacks_, *input_, closing());
   Connection connection = negotiation.connect(previous ? std::optional(previous->era) : std::nullopt);
+  is_modern_ = connection.link->modern;
+  takes_legacy_tasks_ = !is_modern_ && announces_tool_tasks(connection.server);
   {
     const std::scoped_lock lock(mutex_);
     server_ = std::make_shared<const Server>(std::move(connection.server));
   }
-  restore(connection.link);
+  restore_log_level(connection.link);
   return connection.link;
 }
 
-/// Gives a new connection the state that the user asked for.
-void Session::restore(const std::shared_ptr<Link>& link) {
-  if (!link->modern && wants_notifications(*settings_)) rpc_.transport().listen(*link, closing_.get_token());
+void Session::restore_log_level(const std::shared_ptr<Link>& link) {
   std::unique_lock lock(mutex_);
   const auto level = log_level_;
   lock.unlock();
@@ -162,8 +205,7 @@ void Session::restore(const std::shared_ptr<Link>& link) {
   const auto& operation = operations::set_level;
   if (!offers(operation)) return;
   try {
-    const CallOptions options;
-    send(link, operation, operation.encode({.level = *level}), options, Interrupts(operation.method, options));
+    send(link, operation, operation.encode({.level = *level}), Call(operation.method, no_options()));
   } catch (const Lost& lost) {
     throw Error(lost.error);
   } catch (const Error& error) {

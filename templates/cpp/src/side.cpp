@@ -11,8 +11,8 @@ constexpr long max_side_connections = 16;
 
 }  // namespace
 
-SideTraffic::SideTraffic(const Url& endpoint, const ClientOptions& settings, Receiver& receiver, Pool& pool)
-    : endpoint_(endpoint), settings_(settings), receiver_(receiver), pool_(pool) {
+SideTraffic::SideTraffic(const Route& route, Receiver& receiver, Pool& pool)
+    : route_(route), receiver_(receiver), pool_(pool) {
   curl_multi_setopt(loop_->get(), CURLMOPT_MAX_TOTAL_CONNECTIONS, max_side_connections);
   thread_ = std::thread([this] { run(); });
 }
@@ -20,7 +20,7 @@ SideTraffic::SideTraffic(const Url& endpoint, const ClientOptions& settings, Rec
 void SideTraffic::send(HttpRequest request) {
   const std::scoped_lock lock(mutex_);
   if (closed_) return;
-  ++(request.method == HttpMethod::get ? awaited_listeners_ : awaited_posts_);
+  ++awaited_posts_;
   queued_.push_back(std::move(request));
   loop_->wake();
 }
@@ -28,11 +28,6 @@ void SideTraffic::send(HttpRequest request) {
 void SideTraffic::wait_for_posts(TimePoint until, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   changed_.wait_until(lock, stop, until, [this] { return awaited_posts_ == 0; });
-}
-
-void SideTraffic::wait_for_listener(TimePoint until, const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  changed_.wait_until(lock, stop, until, [this] { return awaited_listeners_ == 0; });
 }
 
 void SideTraffic::wake() {
@@ -70,19 +65,13 @@ bool SideTraffic::start_queued() {
   std::vector<HttpRequest> requests = std::exchange(queued_, {});
   lock.unlock();
   for (HttpRequest& request : requests) {
-    const bool listens = request.method == HttpMethod::get;
-    if (listens) {
-      for (Job& job : jobs_) {
-        if (job.listens) job.limit = Clock::now();
-      }
-    }
     Job& job = jobs_.emplace_back();
-    job.listens = listens;
-    job.limit = listens ? never : after(settings_.timeout);
+    job.limit = after(route_.settings.timeout);
     try {
-      job.exchange.emplace(*loop_, endpoint_, settings_);
-      if (endpoint_.encrypted) job.exchange->forbid_reuse();
-      job.exchange->start(std::move(request), std::make_unique<SideReply>(receiver_, settings_.max_message_bytes));
+      job.exchange.emplace(*loop_, route_);
+      if (route_.url.encrypted) job.exchange->forbid_reuse();
+      auto reply = std::make_unique<Reply>("POST", std::make_shared<SideSink>(receiver_), route_.settings);
+      job.exchange->start(std::move(request), std::move(reply));
     } catch (...) {
       settle(job);
       jobs_.pop_back();
@@ -102,7 +91,7 @@ TimePoint SideTraffic::review() {
     }
     if (job->is_awaited && job->exchange->has_head()) {
       settle(*job);
-      if (!job->listens) job->limit = after(constants::stream_drain);
+      job->limit = after(constants::stream_drain);
     }
     next = std::min(next, job->limit);
     ++job;
@@ -113,7 +102,7 @@ TimePoint SideTraffic::review() {
 void SideTraffic::settle(Job& job) {
   if (!std::exchange(job.is_awaited, false)) return;
   const std::scoped_lock lock(mutex_);
-  --(job.listens ? awaited_listeners_ : awaited_posts_);
+  --awaited_posts_;
   changed_.notify_all();
 }
 

@@ -5,29 +5,25 @@
 #include <thread>
 
 #include "pool.hpp"
-#include "transport.hpp"
+#include "wire.hpp"
 
 namespace sextet::detail {
 
-/// A thread for the HTTP traffic that no call waits for: notifications, responses, the GET stream and the farewell.
+/// A thread for the HTTP traffic that no call waits for: notifications, responses and the farewell.
 /// It also sweeps the pool.
 class SideTraffic {
  public:
-  SideTraffic(const Url& endpoint, const ClientOptions& settings, Receiver& receiver, Pool& pool);
+  SideTraffic(const Route& route, Receiver& receiver, Pool& pool);
   ~SideTraffic() { close(); }
 
-  /// A GET takes the place of the one before it, and stays open.
   void send(HttpRequest request);
-  /// Waits until every request but the GET has its reply's head, or has failed.
+  /// Waits until every request has its reply's head, or has failed.
   void wait_for_posts(TimePoint until, const std::stop_token& stop = {});
-  /// Waits for the same of the GET.
-  void wait_for_listener(TimePoint until, const std::stop_token& stop);
   void wake();
   void close();
 
  private:
   struct Job {
-    bool listens;
     TimePoint limit;
     bool is_awaited = true;
     std::optional<Exchange> exchange{};
@@ -40,8 +36,7 @@ class SideTraffic {
   TimePoint review();
   void settle(Job& job);
 
-  const Url& endpoint_;
-  const ClientOptions& settings_;
+  const Route& route_;
   Receiver& receiver_;
   Pool& pool_;
 
@@ -49,7 +44,6 @@ class SideTraffic {
   std::condition_variable_any changed_;
   std::vector<HttpRequest> queued_;
   int awaited_posts_ = 0;
-  int awaited_listeners_ = 0;
   bool closed_ = false;
 
   std::optional<Loop> loop_{std::in_place};

@@ -26,14 +26,14 @@ class StdioStream final : public ReplyStream {
   std::thread::id caller_ = std::this_thread::get_id();
 };
 
-class StdioTransport final : public Transport {
+class StdioWire final : public Wire {
  public:
-  StdioTransport(Command command, const ClientOptions& settings, Receiver& receiver, Callbacks& callbacks)
+  StdioWire(Command command, const ClientOptions& settings, Receiver& receiver, Callbacks& callbacks)
       : command_(std::move(command)), settings_(settings), receiver_(receiver), callbacks_(callbacks) {}
 
   [[nodiscard]] bool is_http() const override { return false; }
 
-  void open() override try {
+  void open(const std::stop_token& /*closing*/) override try {
     if (const auto pipes = current()) {
       if (!pipes->is_ending()) return;
       pipes->join();
@@ -54,9 +54,6 @@ class StdioTransport final : public Transport {
   void post(Outgoing message) override {
     if (const auto pipes = current()) pipes->send(std::move(message.text), std::nullopt);
   }
-
-  void flush(const std::stop_token& /*closing*/) override {}
-  void listen(const Link& /*link*/, const std::stop_token& /*closing*/) override {}
 
   void close(const Link* /*link*/) override {
     if (const auto pipes = current()) pipes->stop();
@@ -80,9 +77,9 @@ class StdioTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> stdio_transport(const Command& command, const ClientOptions& settings, Receiver& receiver,
-                                           Callbacks& callbacks) {
-  return std::make_unique<StdioTransport>(command, settings, receiver, callbacks);
+std::unique_ptr<Wire> stdio_wire(const Command& command, const ClientOptions& settings, Receiver& receiver,
+                                 Callbacks& callbacks) {
+  return std::make_unique<StdioWire>(command, settings, receiver, callbacks);
 }
 
 }  // namespace sextet::detail

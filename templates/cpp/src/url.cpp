@@ -43,8 +43,10 @@ bool Url::is_loopback() const {
 }
 
 Url parse_endpoint(std::string_view text) {
-  auto url = Url::parse(text);
+  const bool is_web_socket = lower_case(text.substr(0, 2)) == "ws";
+  auto url = is_web_socket ? Url::parse(concat({"http", text.substr(2)})) : Url::parse(text);
   if (!url) throw messages::bad_url();
+  url->is_web_socket = is_web_socket;
   if (url->has_credentials) throw messages::url_with_credentials();
   return std::move(*url);
 }

@@ -12,7 +12,7 @@ struct Url {
   static std::optional<Url> parse(std::string_view text, const Url* base = nullptr);
 
   /// The URL as errors show it. The query is left out, since it may hold a key.
-  [[nodiscard]] std::string display() const { return origin + path; }
+  [[nodiscard]] std::string display() const { return (is_web_socket ? "ws" + origin.substr(4) : origin) + path; }
   [[nodiscard]] bool is_loopback() const;
 
   /// What is requested: without user, password and fragment.
@@ -21,6 +21,8 @@ struct Url {
   std::string host;
   std::string path;
   bool encrypted = false;
+  /// It was given as ws or wss. The other members are those of the request that opens the socket.
+  bool is_web_socket = false;
   bool has_credentials = false;
 };
 

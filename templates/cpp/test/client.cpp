@@ -82,6 +82,31 @@ TEST(Client, ACallbackMayDestroyTheClientWhileNoCallWaits) {
   EXPECT_EQ(destroyed.get_future().wait_for(1min), std::future_status::ready);
 }
 
+TEST(Client, ItCanBeDestroyedWhileAHandlerIgnoresItsToken) {
+  std::latch asked(1);
+  std::latch destroyed(1);
+  std::promise<bool> was_told;
+  const auto stubborn = [&](const ElicitRequestUrlParams&, const std::stop_token& stop) {
+    asked.count_down();
+    destroyed.wait();
+    was_told.set_value_at_thread_exit(stop.stop_requested());
+    return ElicitResult{.action = ElicitAction::accept};
+  };
+  const std::string script = R"sh(
+    page='{"method":"elicitation/create","params":{"mode":"url","message":"Go","url":"https://example.com"}}'
+    take; answer '{"resultType":"input_required","inputRequests":{"a":'"$page"'}}'; take
+  )sh";
+  {
+    auto mcp = Client::connect(shell_server(script), {.url_elicitation = stubborn});
+    const std::jthread caller([&] { EXPECT_EQ(failure_of([&] { mcp.call_tool("a"); }), ErrorKind::closed); });
+    asked.wait();
+    mcp.close();
+  }
+  auto told = was_told.get_future();
+  destroyed.count_down();
+  EXPECT_TRUE(told.get());
+}
+
 TEST(Client, BytesThatAreNotUtf8AreRefusedOutwardsAndReplacedInwards) {
   auto mcp = Client::connect(shell_server(R"sh(take; answer "$(printf '{"structuredContent":"a\377"}')"; take)sh"));
   EXPECT_EQ(failure_of([&] { mcp.call_tool("a", {{"text", "\xFF"}}); }), ErrorKind::config);

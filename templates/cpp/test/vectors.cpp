@@ -5,6 +5,7 @@
 
 #include "../src/framing.hpp"
 #include "../src/headers.hpp"
+#include "../src/param_headers.hpp"
 
 namespace {
 
@@ -24,15 +25,15 @@ std::vector<std::vector<std::string_view>> chunkings(std::string_view bytes) {
   return all;
 }
 
-template <class Parser>
-void check_framing(std::string_view kind) {
+template <class Parser, class... Arguments>
+void check_framing(std::string_view kind, Arguments&... arguments) {
   for (const Json& vector : vectors(kind)) {
     SCOPED_TRACE(vector["name"]);
     const std::string input = vector["input"].as_string();
     std::vector<std::string> output;
     for (const Json& message : vector["output"].items()) output.push_back(message.as_string());
     for (const auto& chunks : chunkings(input)) {
-      Parser parser(vector.find("limit").value_or(1000).as_integer());
+      Parser parser(vector.find("limit").value_or(1000).as_integer(), arguments...);
       std::vector<std::string> seen;
       const auto keep = [&](std::string_view message) { seen.emplace_back(message); };
       const bool fits = std::all_of(chunks.begin(), chunks.end(), [&](auto chunk) { return parser.feed(chunk, keep); });
@@ -44,7 +45,31 @@ void check_framing(std::string_view kind) {
 
 TEST(Vectors, Lines) { check_framing<detail::LineParser>("lines"); }
 
-TEST(Vectors, Events) { check_framing<detail::EventParser>("events"); }
+TEST(Vectors, Events) {
+  detail::EventPosition position;
+  check_framing<detail::EventParser>("events", position);
+}
+
+TEST(Vectors, EventPositions) {
+  for (const Json& vector : vectors("eventPositions")) {
+    const std::string input = vector["input"].as_string();
+    for (const auto& chunks : chunkings(input)) {
+      detail::EventPosition position;
+      detail::EventParser parser(1000, position);
+      for (const auto chunk : chunks) parser.feed(chunk, [](std::string_view) {});
+      const Json seen{{"id", position.last_event_id}, {"retry", position.retry ? position.retry->count() : -1}};
+      EXPECT_EQ(seen, vector["output"]) << vector["name"];
+    }
+  }
+}
+
+TEST(Vectors, ParamHeaders) {
+  for (const Json& vector : vectors("paramHeaders")) {
+    const auto found = detail::find_param_headers(JsonObject::parse(vector["input"].as_string()));
+    const auto* headers = std::get_if<detail::ParamHeaders>(&found);
+    EXPECT_EQ(headers == nullptr ? Json() : Json(*headers), vector["output"]) << vector["name"];
+  }
+}
 
 TEST(Vectors, HeaderValues) {
   for (const Json& vector : vectors("headerValues")) {

@@ -24,6 +24,8 @@ struct CallOptions {
   Headers headers{};
   /// Further members for the request's `_meta`.
   JsonObject meta{};
+  /// Asks the server even if the cache has a fresh result.
+  bool refresh{};
 };
 
 }  // namespace sextet

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "sextet/generated/error_kind.hpp"
+#include "sextet/generated/types.hpp"
 #include "sextet/json.hpp"
 
 namespace sextet {
@@ -27,6 +28,10 @@ struct ErrorDetails {
   Headers headers{};
   /// The start of the HTTP reply's body.
   std::string body{};
+  /// The task that was being waited for. It may still be running.
+  std::optional<std::string> task_id{};
+  /// The tool's result, if its output schema is the cause.
+  std::optional<CallToolResult> result{};
 };
 
 /// Every failure of the client.

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <stop_token>
 
 #include "call.hpp"
 #include "errors.hpp"
+#include "framing.hpp"
 #include "link.hpp"
 
 namespace sextet::detail {
@@ -18,7 +20,9 @@ struct Outgoing {
   std::string_view method{};
   /// What the name header mirrors.
   const std::string* name = nullptr;
+  /// The caller's own headers, and those that mirror a tool's arguments.
   const Headers* headers = nullptr;
+  const Headers* mirrored = nullptr;
 };
 
 /// Lets a caller read its own reply, which saves a switch between threads. Destroying it drops the reply.
@@ -58,21 +62,33 @@ class Receiver {
   }
 };
 
-/// A way to reach a server. Any thread may send.
-class Transport {
+/// The GET stream of a legacy session.
+class SideStream {
  public:
-  virtual ~Transport() = default;
+  virtual ~SideStream() = default;
+
+  /// Reads the stream until it ends or `stop` stops, and returns why. `position` moves along.
+  virtual Failure listen(const Link& link, EventPosition& position, const std::function<void()>& on_open,
+                         const std::stop_token& stop) = 0;
+};
+
+/// A way to reach a server. Any thread may send.
+class Wire {
+ public:
+  virtual ~Wire() = default;
 
   [[nodiscard]] virtual bool is_http() const = 0;
-  /// Makes the transport ready to send: starts the child process if none is running.
-  virtual void open() = 0;
+  /// Makes it ready to send: starts the child process or opens the channel, if there is none.
+  virtual void open(const std::stop_token& closing) = 0;
   virtual std::unique_ptr<ReplyStream> request(RequestId id, Outgoing message) = 0;
-  /// Sends a notification or a response, without waiting.
+  /// Sends something whose reply does not matter, without waiting.
   virtual void post(Outgoing message) = 0;
   /// Waits until nothing that is sent later can overtake what has been posted.
-  virtual void flush(const std::stop_token& closing) = 0;
-  /// Opens the stream for messages that belong to no request, if the transport needs one.
-  virtual void listen(const Link& link, const std::stop_token& closing) = 0;
+  virtual void flush(const std::stop_token& /*closing*/) {}
+  /// Switches to the HTTP+SSE transport. Returns false if it cannot, or had done so before.
+  virtual bool fall_back(const std::stop_token& /*closing*/) { return false; }
+  /// Null unless messages that belong to no request need a stream of their own.
+  virtual SideStream* side_stream() { return nullptr; }
   virtual void close(const Link* link) = 0;
 };
 
