@@ -1,7 +1,7 @@
 //! The SDK's own HTTP client: TLS, proxies and pooling. It sends a request again only if none of it was written.
 
 use http_body_util::{Either, Full};
-use hyper::{Request, Uri};
+use hyper::Uri;
 use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::proxy::Tunnel;
@@ -49,20 +49,7 @@ pub(crate) fn client_for(url: &Uri, settings: &Settings, workers: &Workers) -> R
     if let Some(credentials) = proxy.basic_auth() {
         tunnel = tunnel.with_auth(credentials.clone());
     }
-    let client = pooled(with_tls(tunnel, tls), workers);
-    Ok(HttpClient::new(move |request| client.send(with_port(request))))
-}
-
-/// The tunnel takes a missing port for 443, even on plain http.
-fn with_port<B>(mut request: Request<B>) -> Request<B> {
-    let url = request.uri();
-    if let (Some(host), Some(rest), None, false) = (url.host(), url.path_and_query(), url.port(), is_encrypted(url))
-        && let Ok(explicit) =
-            Uri::builder().scheme("http").authority(format!("{host}:80")).path_and_query(rest.clone()).build()
-    {
-        *request.uri_mut() = explicit;
-    }
-    request
+    Ok(pooled(with_tls(tunnel, tls), workers))
 }
 
 fn with_tls<C>(connector: C, tls: ClientConfig) -> HttpsConnector<C> {
@@ -80,10 +67,16 @@ fn pooled(connector: impl Connect + Clone + Send + Sync + 'static, workers: &Wor
 
 /// No error shows the proxy's URL, which may hold a password.
 fn proxy_for(url: &Uri, settings: &Settings) -> Result<Option<Intercept>> {
+    let strict = |given: &str| Matcher::builder().all(given).build_strict().map_err(|_| messages::bad_proxy());
     let proxy = match &settings.proxy {
-        Some(given) => Some(Matcher::builder().all(given).build_lossy().intercept(url).ok_or_else(messages::bad_proxy)?),
+        Some(given) => Some(strict(given)?.intercept(url).ok_or_else(messages::bad_proxy)?),
         None if is_loopback(url) => None,
-        None => Matcher::from_env().intercept(url),
+        None => {
+            // The matcher would skip a variable that it cannot read, and go past the proxy.
+            let names = if is_encrypted(url) { ["HTTPS_PROXY", "https_proxy"] } else { ["HTTP_PROXY", "http_proxy"] };
+            strict(&names.iter().find_map(|name| std::env::var(name).ok()).unwrap_or_default())?;
+            Matcher::from_env().intercept(url)
+        }
     };
     match proxy {
         Some(proxy) if !matches!(proxy.uri().scheme_str(), Some("http" | "https")) => Err(messages::bad_proxy()),
