@@ -19,7 +19,7 @@ JsonObject with_related_task(const JsonObject& answer, const Json& params) {
 
 /// What the server hears of the exception that is being handled.
 RpcError refusal_of(std::string_view method) {
-  const RpcError vague{.code = rpc_code::internal_error, .message = messages::handler_failed_for_server()};
+  RpcError vague{.code = rpc_code::internal_error, .message = messages::handler_failed_for_server()};
   try {
     throw;
   } catch (const HandlerFailure&) {

@@ -80,6 +80,8 @@ class Lowering {
       if (contains(list_keywords, key)) {
         parts.push_back({{loosens_ && key == "oneOf" ? "anyOf" : key, lower_each(value, depth)}});
       }
+      // Directly in a definition, valijson would take this subschema for the definition itself.
+      if (key == "propertyNames") parts.push_back({{key, lower(value, depth + 1)}});
       if (key == "$ref") parts.push_back(refer(value, depth));
       if (is_draft_7_ ? key == "dependencies" : key == "dependentRequired" || key == "dependentSchemas") {
         parts.push_back({{"dependencies", lower_dependencies(value, depth)}});
@@ -106,7 +108,6 @@ class Lowering {
 
   void lower_members(const Node& schema, Node& out, int depth) {
     if (schema.contains("properties")) out["properties"] = lower_each(schema["properties"], depth);
-    if (schema.contains("propertyNames")) out["propertyNames"] = lower(schema["propertyNames"], depth + 1);
     if (schema.contains("additionalProperties") && !schema.contains("patternProperties")) {
       out["additionalProperties"] = lower_rest(schema["additionalProperties"], depth);
     }

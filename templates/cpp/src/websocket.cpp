@@ -114,8 +114,7 @@ class WebSocketChannel final : public Channel {
 
   ~WebSocketChannel() override {
     if (!thread_.joinable()) return;
-    asio::post(io_, [this] { queue(std::nullopt); });
-    sleep_until(after(route_.settings.close_timeout / 2), finished_.get_token());
+    say_goodbye();
     io_.stop();
     thread_.join();
   }
@@ -155,6 +154,16 @@ class WebSocketChannel final : public Channel {
       throw messages::unauthorized(url.display(), status, {.status = status});
     }
     throw messages::http_status(url.display(), status, error.message(), {.status = status});
+  }
+
+  void say_goodbye() noexcept {
+    try {
+      asio::post(io_, [this] { queue(std::nullopt); });
+      sleep_until(after(route_.settings.close_timeout / 2), finished_.get_token());
+    } catch (...) {
+      // The connection ends either way.
+      return;
+    }
   }
 
   void run() {

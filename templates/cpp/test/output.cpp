@@ -24,6 +24,9 @@ TEST(Output, TellsGoodValuesFromBadOnes) {
       {R"({"propertyNames":{"type":"string","enum":["1","a"]}})", R"({"1":1,"a":1})", R"({"b":1})"},
       {R"({"oneOf":[{"type":"integer"},{"minimum":2}]})", "1", "3"},
       {R"({"if":{"type":"string"},"then":{"minLength":2}})", "1", R"("a")"},
+      {R"({"dependentSchemas":{"a":{"required":["b"]},"c":false}})", R"({"a":1,"b":1})", R"({"c":1})"},
+      {R"({"contains":{"const":1},"uniqueItems":true})", R"([1,"1"])", "[2]"},
+      {R"({"items":false})", "[]", "[1]"},
       {R"({"enum":[1,"2"]})", "1.0", "2"},
   };
   for (const auto& [schema, good, bad] : schemas_with_good_and_bad) {
