@@ -138,3 +138,11 @@ cases:
       - { call: readResource, params: { uri: "a:3" }, returns: {} }
       - { call: readResource, params: { uri: "a:1" } }
       - { expect: resources/read, reply: { contents: [] }, returns: { contents: [] } }
+
+  - name: a malformed result is not kept
+    eras: [modern]
+    steps:
+      - call: listPrompts
+      - { expect: prompts/list, reply: { prompts: 5, ttlMs: 60000 }, fails: { kind: invalid_response } }
+      - call: listPrompts
+      - { expect: prompts/list, returns: { prompts: { $length: 3 } } }

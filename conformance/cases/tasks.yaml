@@ -271,3 +271,31 @@ cases:
     steps:
       - { call: getPrompt, params: { name: a } }
       - { expect: prompts/get, reply: *created, fails: { kind: invalid_response } }
+
+  - name: a failed task does not repeat a credential
+    eras: [modern]
+    transports: [http]
+    steps:
+      - { call: waitForTask, params: { taskId: t1 }, options: &secret { headers: { x-api-key: hunter2 } } }
+      - expect: tasks/get
+        reply:
+          taskId: t1
+          status: failed
+          createdAt: a
+          lastUpdatedAt: a
+          ttlMs: null
+          error: { code: 7, message: hunter2 has expired, data: { key: hunter2 } }
+        fails:
+          { kind: task_failed, message: &hidden { $matches: "redacted. has expired" }, data: { key: "[redacted]" } }
+      - { call: waitForTask, params: { taskId: t1 }, options: *secret }
+      - expect: tasks/get
+        reply:
+          {
+            taskId: t1,
+            status: cancelled,
+            statusMessage: hunter2 has expired,
+            createdAt: a,
+            lastUpdatedAt: a,
+            ttlMs: null,
+          }
+        fails: { kind: task_failed, message: *hidden }

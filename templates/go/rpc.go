@@ -157,15 +157,15 @@ func (r *rpc) settle(id int64, response envelope, reply *HTTPReply) {
 	}
 }
 
-// withoutSecrets redacts a JSON-RPC error, since servers quote the credential that they refuse.
-func (r *rpc) withoutSecrets(raw json.RawMessage, call *callOptions) json.RawMessage {
+// withoutSecrets redacts what a server says of a failure, since servers quote the credential that they refuse.
+func (r *rpc) withoutSecrets(raw []byte, call *callOptions) []byte {
 	text := string(raw)
 	for _, headers := range []map[string]string{r.options.Headers, call.headers} {
 		for name, value := range headers {
 			text = redactHeader(text, name, value)
 		}
 	}
-	return json.RawMessage(text)
+	return []byte(text)
 }
 
 // abandon fails a request that is still out, and tells the server.

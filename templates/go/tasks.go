@@ -124,6 +124,10 @@ func (rt *runtime) stepTask(ctx context.Context, w *taskWatch, task *DetailedTas
 		return decodeAs(method, task.Result, readCallToolResult)
 	case taskActionRaise:
 		cause := cmp.Or(task.Error, &RPCError{Message: task.GetStatusMessage()})
+		cause.Message = string(rt.session.rpc.withoutSecrets([]byte(cause.Message), w.call))
+		if cause.Data != nil {
+			cause.Data = rt.session.rpc.withoutSecrets(cause.Data, w.call)
+		}
 		err := errTaskFailed(w.taskID, string(task.Status), cause.Message)
 		err.RPC = task.Error
 		return nil, err

@@ -73,6 +73,19 @@ std::string redact(std::string_view text, const Headers& sent) {
   return rest;
 }
 
+RpcError without_secrets(RpcError error, const Headers& client, const Headers& call) {
+  error.message = redact(redact(error.message, client), call);
+  if (!error.data) return error;
+  const std::string text = redact(redact(error.data->text(), client), call);
+  try {
+    error.data = Json::parse(text);
+  } catch (const JsonError&) {
+    // Where a secret was no part of a string, what is left is no JSON, and is kept as text.
+    error.data = Json(text);
+  }
+  return error;
+}
+
 HeaderKeys split_credentials(const Headers& headers) {
   HeaderKeys keys;
   for (const auto& [given_name, value] : headers) {

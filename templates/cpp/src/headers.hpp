@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "sextet/error.hpp"
+#include "sextet/generated/types/messages.hpp"
 #include "url.hpp"
 
 namespace sextet::detail {
@@ -21,6 +22,9 @@ void add_user_headers(Headers& headers, const Headers& given, const Url& url, bo
 
 /// Takes the secrets of a request out of text that a server wrote. A secret is a credential header's last word.
 std::string redact(std::string_view text, const Headers& sent);
+
+/// Servers quote the credential that they refuse, which is among the client's headers or the call's.
+RpcError without_secrets(RpcError error, const Headers& client, const Headers& call);
 
 /// A call's own headers as two keys.
 struct HeaderKeys {

@@ -20,17 +20,6 @@ std::optional<RequestId> own_id(const Json& value) {
   return static_cast<RequestId>(number);
 }
 
-/// Where a secret was no part of a string, what is left is no JSON, and is kept as text.
-template <class Clean>
-Json redact_json(const Json& value, const Clean& clean) {
-  const std::string text = clean(value.text());
-  try {
-    return Json::parse(text);
-  } catch (const JsonError&) {
-    return text;
-  }
-}
-
 Outgoing outgoing(RequestId id, const Attempt& attempt) {
   return {
       .text = attempt.link->request(id, attempt.method, attempt.payload.params, attempt.call.options),
@@ -317,15 +306,12 @@ void Rpc::route(const Envelope& message, std::optional<RequestId> owner, const E
 }
 
 Error Rpc::rpc_error(const Attempt& attempt, std::string_view text, ErrorDetails details) const {
-  // Servers quote the credential that they refuse.
-  const auto clean = [&](std::string_view part) {
-    return redact(redact(part, settings_.headers), attempt.call.options.headers);
-  };
   try {
-    auto error = read_text<RpcError>(text, "error");
+    const auto told = read_text<RpcError>(text, "error");
+    const auto error = without_secrets(told, settings_.headers, attempt.call.options.headers);
     details.code = error.code;
-    if (error.data) details.data = redact_json(*error.data, clean);
-    return messages::rpc_failed(attempt.method, error.code, clean(error.message), details);
+    details.data = error.data;
+    return messages::rpc_failed(attempt.method, error.code, error.message, details);
   } catch (const JsonError& error) {
     return messages::malformed(attempt.method, error.what(), details);
   }

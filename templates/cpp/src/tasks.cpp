@@ -4,6 +4,7 @@
 
 #include "generated/constants.hpp"
 #include "generated/operations.hpp"
+#include "headers.hpp"
 
 namespace sextet::detail {
 namespace {
@@ -11,10 +12,11 @@ namespace {
 /// A request about a task has the call's headers and timeout, but not its progress or metadata.
 CallOptions follow_up(const CallOptions& options) { return {.timeout = options.timeout, .headers = options.headers}; }
 
-Error task_error(const DetailedTask& task) {
-  if (!task.error) return messages::task_failed(task.task_id, to_string(task.status), task.status_message.value_or(""));
-  const ErrorDetails details{.code = task.error->code, .data = task.error->data};
-  return messages::task_failed(task.task_id, to_string(task.status), task.error->message, details);
+Error task_error(const DetailedTask& task, const Headers& client, const Headers& call) {
+  const RpcError told = task.error.value_or(RpcError{.message = task.status_message.value_or("")});
+  const RpcError cause = without_secrets(told, client, call);
+  const auto details = task.error ? ErrorDetails{.code = cause.code, .data = cause.data} : ErrorDetails{};
+  return messages::task_failed(task.task_id, to_string(task.status), cause.message, details);
 }
 
 }  // namespace
@@ -108,7 +110,7 @@ CallToolResult Tasks::follow(Watch& watch, std::optional<DetailedTask> seed, con
         if (!task.result) throw messages::malformed(operations::poll_task.method, messages::no_task_result());
         return decode_result<CallToolResult>(operations::poll_task.method, task.result->text());
       case TaskAction::raise:
-        throw task_error(task);
+        throw task_error(task, session_.settings().headers, call.options.headers);
       case TaskAction::answer_and_update:
         provide_input(watch.task_id, requests, call);
         for (const auto& [key, request] : requests) answered.insert(key);

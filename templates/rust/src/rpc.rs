@@ -171,11 +171,14 @@ impl Rpc {
         self.carrier.post(self, Outgoing { headers, ..Outgoing::aside(text, link, Some(method)) })
     }
 
-    fn rpc_error(&self, Attempt { method, options, .. }: &Attempt<'_>, raw: &str) -> Error {
-        // Servers quote the credential that they refuse.
+    /// Servers quote the credential that they refuse.
+    pub fn without_secrets(&self, text: &str, options: &CallOptions<'_>) -> String {
         let sent = self.settings.headers.iter().chain(options.headers.iter().map(|(name, value)| (name, value)));
-        let redacted = secrets::redact(raw, sent.map(|(name, value)| (name.as_str(), value.as_str())));
-        match decode::<RpcError>(method, &redacted) {
+        secrets::redact(text, sent.map(|(name, value)| (name.as_str(), value.as_str())))
+    }
+
+    fn rpc_error(&self, Attempt { method, options, .. }: &Attempt<'_>, raw: &str) -> Error {
+        match decode::<RpcError>(method, &self.without_secrets(raw, options)) {
             Ok(error) => messages::rpc_failed(method, error.code, &error.message).with_rpc(error),
             Err(malformed) => malformed,
         }

@@ -16,7 +16,7 @@ use crate::input::{encode, requests_in};
 use crate::params::Params;
 use crate::result::{decode, read_result};
 use crate::runtime::Runtime;
-use crate::types::{CallToolResult, DetailedTask, LegacyTask, SubscriptionFilter, Task, TaskStatus};
+use crate::types::{CallToolResult, DetailedTask, LegacyTask, RpcError, SubscriptionFilter, Task, TaskStatus};
 use crate::workers::OnDrop;
 use crate::{CallOptions, ErrorKind, Result, lock};
 
@@ -121,9 +121,15 @@ impl Runtime {
                     return decode(method, result.text());
                 }
                 TaskAction::Raise => {
-                    let cause = task.error.as_ref().map(|error| error.message.clone()).or(task.status_message);
-                    let error = messages::task_failed(task_id, task.status, cause.unwrap_or_default());
-                    return Err(error.with_rpc(task.error));
+                    let clean = |text: &str| session.rpc.without_secrets(text, options);
+                    let error = task.error.map(|error| RpcError {
+                        message: clean(&error.message),
+                        data: error.data.and_then(|data| clean(data.text()).parse().ok()),
+                        ..error
+                    });
+                    let status = task.status_message.as_deref().map(clean);
+                    let cause = error.as_ref().map(|error| error.message.clone()).or(status);
+                    return Err(messages::task_failed(task_id, task.status, cause.unwrap_or_default()).with_rpc(error));
                 }
                 TaskAction::AnswerAndUpdate => {
                     let mut params = about(task_id);

@@ -26,20 +26,21 @@ export class Cache {
 
   constructor(private readonly limit: number) {}
 
-  /** Returns the raw result, from the cache or from `load`. */
-  async fetch(
-    operation: Operation<unknown>,
+  /** Returns the result, from the cache or from `load`. One that `read` refuses is not kept. */
+  async fetch<Result>(
+    operation: Operation<Result>,
     params: Params,
     options: CallOptions,
     load: () => Promise<Answer>,
-  ): Promise<unknown> {
+    read: (raw: unknown) => Result,
+  ): Promise<Result> {
     const { credentials, others } = splitCredentials(options.headers);
     const key = keyOf(operation, params, options, others);
     const entry = this.entries.get(key);
     if (entry) {
       const fresh = !options.refresh && performance.now() < entry.expires;
       const facts = { fresh, shared: entry.shared, sameCredentials: entry.credentials === credentials };
-      if (decideCacheRead(facts) === "serve") return parseJson(entry.text);
+      if (decideCacheRead(facts) === "serve") return read(parseJson(entry.text));
       this.remove(key);
     }
 
@@ -47,12 +48,13 @@ export class Cache {
     this.fetching.add(request);
     try {
       const { raw, hadRounds } = await load();
+      const result = read(raw);
       const { ttlMs = 0, cacheScope } = (raw ?? {}) as { ttlMs?: number; cacheScope?: CacheScope };
       if (decideCacheWrite({ hasTtl: ttlMs > 0, hadRounds, overtaken: request.overtaken }) === "keep") {
         const expires = performance.now() + Number(ttlMs);
         this.add(key, { operation, text: stringifyJson(raw), expires, shared: cacheScope === "public", credentials });
       }
-      return raw;
+      return result;
     } catch (error) {
       // The cursor may have come from a cached page that no longer holds.
       if (params.cursor !== undefined) this.clear((cached) => cached === operation);

@@ -1,4 +1,4 @@
-import { interruptible, startTimer, type Timer } from "./call.js";
+import { type Call, interruptible, startTimer, type Timer } from "./call.js";
 import type { Callbacks } from "./callbacks.js";
 import { causeOf, type ErrorDetails, type Failure, Lost, type McpError } from "./errors.js";
 import { NOTIFICATIONS, SERVER_REQUESTS, SUBSCRIPTION_ID_KEY } from "./generated/constants.js";
@@ -151,11 +151,15 @@ export class Rpc implements Receiver {
     else finish();
   }
 
+  /** Servers quote the credential that they refuse. If no JSON is left without it, the text is the message. */
+  withoutSecrets(error: unknown, call: Call): { message: string } & ErrorDetails {
+    const text = redact(redact(stringifyJson(error), this.settings.headers), call.options.headers);
+    return (tryParseJson(text) ?? { message: text }) as { message: string };
+  }
+
   private rpcError({ method, call }: Attempt, value: unknown, details: ErrorDetails | undefined): McpError {
     try {
-      // Servers quote the credential that they refuse.
-      const text = redact(redact(stringifyJson(value), this.settings.headers), call.options.headers);
-      const { code, message, data } = decoders.readRpcError(tryParseJson(text) ?? value, "error");
+      const { code, message, data } = decoders.readRpcError(this.withoutSecrets(value, call), "error");
       return messages.rpcFailed(method, code, message, { ...details, code, data });
     } catch (error) {
       return messages.malformed(method, causeOf(error), details);

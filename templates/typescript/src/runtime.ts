@@ -83,8 +83,8 @@ export class Runtime {
     const load = () => converse(session, operation, params, call);
     const { cache } = operation;
     const isCached = cache && (cache.option === undefined || settings[cache.option]);
-    const raw = isCached ? await this.cache.fetch(operation, params, call.options, load) : (await load()).raw;
-    return readResult(operation, raw, session.callbacks);
+    const read = (raw: unknown): Result => readResult(operation, raw, session.callbacks);
+    return isCached ? this.cache.fetch(operation, params, call.options, load, read) : read((await load()).raw);
   }
 
   private onNotification(method: string, params: unknown): void {

@@ -35,7 +35,7 @@ export class Session {
   /** Aborts when the client closes. */
   readonly closing: AbortSignal;
   private readonly closer = new AbortController();
-  private readonly rpc: Rpc;
+  readonly rpc: Rpc;
   private link: Link | undefined;
   private opening: Promise<Link> | undefined;
   private closed: Promise<void> | undefined;

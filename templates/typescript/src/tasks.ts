@@ -86,8 +86,11 @@ export class Tasks {
         case "returnResult":
           if (!task.result) throw messages.malformed(operations.pollTask.method, messages.noTaskResult());
           return decode(operations.pollTask.method, readCallToolResult, task.result);
-        case "raise":
-          throw messages.taskFailed(taskId, task.status, task.error?.message ?? task.statusMessage ?? "", task.error);
+        case "raise": {
+          const cause = task.error ?? { message: task.statusMessage ?? "" };
+          const { message, code, data } = session.rpc.withoutSecrets(cause, call);
+          throw messages.taskFailed(taskId, task.status, message, { code, data });
+        }
         case "answerAndUpdate": {
           const inputResponses = await answerAll(session, requests, call);
           await session.invoke(operations.provideTaskInput, { taskId, inputResponses }, followUp(call));

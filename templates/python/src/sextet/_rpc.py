@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from ._call import Call
 from ._callbacks import Callbacks
 from ._errors import Failure, Lost, McpError, cause_of
 from ._generated import constants, messages
@@ -147,11 +148,17 @@ class Rpc:
         else:
             waiter.outcome.set_exception(self._rpc_error(waiter.attempt, response.error)._with(**(details or {})))
 
-    def _rpc_error(self, attempt: Attempt, value: object) -> McpError:
-        # Servers quote the credential that they refuse.
-        text = redact(redact(encode(value).decode(), self._settings.headers or {}), attempt.call.headers or {})
+    def without_secrets(self, value: object, call: Call) -> Any:
+        """Servers quote the credential that they refuse. If no JSON is left without it, the text is the message."""
+        text = redact(redact(encode(value).decode(), self._settings.headers or {}), call.headers or {})
         try:
-            error = read(RpcError, parse(text))
+            return parse(text)
+        except DECODE_ERRORS:
+            return {"message": text}
+
+    def _rpc_error(self, attempt: Attempt, value: object) -> McpError:
+        try:
+            error = read(RpcError, self.without_secrets(value, attempt.call))
         except DECODE_ERRORS as problem:
             return messages.malformed(attempt.method, cause_of(problem))
         data = None if error.data is msgspec.UNSET else error.data

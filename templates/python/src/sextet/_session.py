@@ -50,8 +50,8 @@ class Session:
         self.background = Background()
         self._events = events
         inbound = Inbound(self.input, self.callbacks, self.background)
-        self._rpc = Rpc(settings, self.callbacks, inbound, create_wire, events.on_notification, self._on_disconnected)
-        self.wire = self._rpc.wire
+        self.rpc = Rpc(settings, self.callbacks, inbound, create_wire, events.on_notification, self._on_disconnected)
+        self.wire = self.rpc.wire
         self._link: Link | None = None
         self._era: Era | None = None
         self._log_level = settings.log_level
@@ -122,7 +122,7 @@ class Session:
         while True:
             link = self._link or await self.connection()
             try:
-                return await self._rpc.request(self._attempt(link, operation, params, call))
+                return await self.rpc.request(self._attempt(link, operation, params, call))
             except Lost as failure:
                 lost = failure
             self._note_loss(link, lost)
@@ -132,7 +132,7 @@ class Session:
     async def send(self, link: Link, operation: Operation[R], params: Params, call: Call) -> msgspec.Raw:
         """Sends once, on this link. It raises a `Failure`."""
         try:
-            return await self._rpc.request(self._attempt(link, operation, params, call))
+            return await self.rpc.request(self._attempt(link, operation, params, call))
         except Lost as lost:
             self._note_loss(link, lost)
             raise
@@ -140,7 +140,7 @@ class Session:
     def send_and_forget(self, operation: Operation[R], params: Params, call: Call) -> None:
         """Sends a request whose outcome nobody waits for. Closing lets it go out first."""
         if self._link:
-            self._rpc.post(self._attempt(self._link, operation, params, call))
+            self.rpc.post(self._attempt(self._link, operation, params, call))
 
     async def listen(
         self, wanted: SubscriptionFilter, call: Call, on_acknowledged: Callable[[SubscriptionFilter], None]
@@ -148,7 +148,7 @@ class Session:
         """Holds a modern listen request open, until it ends or is cancelled. It raises a `Failure`."""
         attempt = self._attempt(await self.connection(), operations.LISTEN, {"notifications": dump(wanted)}, call)
         attempt.on_acknowledged = on_acknowledged
-        await self._rpc.request(attempt)
+        await self.rpc.request(attempt)
 
     async def set_log_level(self, level: LoggingLevel, call: Call) -> None:
         link = await self.connection()
@@ -163,14 +163,14 @@ class Session:
         self.input.set_roots(roots)
         # A modern server asks each time, and so does a new session.
         if self._link and not self._link.modern:
-            self._rpc.notify(self._link, constants.ROOTS_CHANGED_NOTIFICATION)
+            self.rpc.notify(self._link, constants.ROOTS_CHANGED_NOTIFICATION)
             await self.wire.flush()
 
     async def close(self) -> None:
         if self._closing is None:
             link, error = self._link, messages.client_closed()
             self._closed.set_result(None)
-            self._rpc.close(error)
+            self.rpc.close(error)
             self.forget(link, error)
             self._closing = asyncio.create_task(self._release(link))
         # A caller that is cancelled must not leave the child running.
@@ -213,7 +213,7 @@ class Session:
                 await self.pause(backoff if lost.retry_after is None else lost.retry_after)
 
     async def _connect(self) -> Link:
-        connection = await Negotiation(self._rpc, self.settings, self.callbacks, self.input).connect(self._era)
+        connection = await Negotiation(self.rpc, self.settings, self.callbacks, self.input).connect(self._era)
         self.server = connection.server
         self._era = connection.server.era
         await self._restore_log_level(connection.link)

@@ -9,7 +9,7 @@ from ._generated import messages, operations
 from ._generated.constants import MIN_POLL_INTERVAL
 from ._generated.decisions import classify_task_phase, decide_task
 from ._json import read
-from ._model import UNSET, dump
+from ._model import dump
 from ._result import read_as, read_json
 from ._session import Session
 from .types import CallToolResult, DetailedTask, LegacyTask, LegacyTaskState, SubscriptionFilter, Task
@@ -103,7 +103,7 @@ class Tasks:
                     raise messages.malformed(method, messages.no_task_result())
                 return read_as(method, CallToolResult, task.result)
             case "raise":
-                raise _failure(task)
+                raise self._failure(task, watch.call)
             case "answerAndUpdate":
                 params = {"taskId": watch.task_id, "inputResponses": await session.answer_all(requests)}
                 await session.invoke(operations.PROVIDE_TASK_INPUT, params, watch.call)
@@ -129,11 +129,11 @@ class Tasks:
             raise messages.task_failed(watch.task_id, "failed", error.message)._caused_by(error) from None
         return read_as(operation.method, CallToolResult, read_json(operation.method, raw))
 
-
-def _failure(task: DetailedTask) -> McpError:
-    cause = task.error
-    error = messages.task_failed(task.task_id, task.status, cause.message if cause else task.status_message or "")
-    return error._with(code=cause.code, data=None if cause.data is UNSET else cause.data) if cause else error
+    def _failure(self, task: DetailedTask, call: Call) -> McpError:
+        told = dump(task.error) if task.error else {"message": task.status_message or ""}
+        cause = self._session.rpc.without_secrets(told, call)
+        error = messages.task_failed(task.task_id, task.status, cause["message"])
+        return error._with(code=cause.get("code"), data=cause.get("data"))
 
 
 def _follow_up(call: Call) -> Call:
