@@ -74,6 +74,8 @@ command("round-trip", "pass the published examples through each SDK's types")
   .argument("<dir>", "the folder of published schemas")
   .addOption(languagesOption());
 
+command("requirements", "write the page that maps the specifications' requirements to cases");
+
 command("setup", "install or name the tools that the tests need").addOption(languagesOption());
 
 // A reader such as `head` may close the pipe before the output ends.

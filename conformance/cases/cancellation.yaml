@@ -43,3 +43,21 @@ cases:
       - { expect: tools/list, http: { status: 429, headers: { retry-after: "29" } } }
       - pause: 100
       - { cancel: true, fails: { kind: cancelled } }
+
+  - name: a handshake that is given up is not cancelled
+    eras: [legacy]
+    options: { era: legacy, timeout: 1500 }
+    steps:
+      - connect: true
+      - { expect: initialize, hold: true, fails: { kind: timeout } }
+
+  - name: notices about nothing that the client knows are ignored
+    steps:
+      - { call: callTool, params: { name: mirror } }
+      - {
+          expect: tools/call,
+          send: { jsonrpc: "2.0", method: notifications/cancelled, params: { requestId: nothing } },
+        }
+      - send: { jsonrpc: "2.0", method: notifications/elicitation/complete, params: { elicitationId: nothing } }
+      - send: { jsonrpc: "2.0", method: example/notice }
+      - { serve: true, returns: {} }

@@ -46,6 +46,14 @@ cases:
           fails: { kind: invalid_response, message: { $matches: later } },
         }
 
+  - name: a result without a type is complete
+    eras: [modern]
+    steps:
+      - { call: callTool, params: { name: a } }
+      - expect: tools/call
+        send: { jsonrpc: "2.0", id: "${id}", result: { content: [{ type: text, text: done }] } }
+        returns: { content: [{ text: done }] }
+
   - name: a message past the limit is refused, and the next call works
     options: { maxMessageBytes: 4000 }
     server: { pageSize: 4 }
