@@ -92,6 +92,66 @@ describe("the modern era", () => {
   });
 });
 
+const byHeader = { authorize: ({ authorization }) => ({ caller: authorization ?? "nobody" }) };
+
+describe("request state", () => {
+  const _meta = { ...META, [CAPABILITIES]: { elicitation: { form: {} } } };
+  const inputResponses = { name: { action: "accept", content: { name: "Ada", greeting: "Hi" } } };
+  const welcome = { name: "welcome", arguments: { a: 1, b: 2 }, _meta };
+
+  async function begin(options = {}) {
+    const first = await start({ stateKey: "shared", authorization: byHeader, ...options });
+    const { result } = await first.modern("tools/call", welcome);
+    expect(result.resultType).toBe("input_required");
+    return { ...welcome, inputResponses, requestState: result.requestState };
+  }
+
+  async function finish(params, { stateKey = "shared", headers = {} } = {}) {
+    return (await start({ stateKey, authorization: byHeader })).modern("tools/call", params, headers);
+  }
+
+  test("lets another instance with the same key finish the call", async () => {
+    const { result } = await finish({ ...(await begin()), arguments: { b: 2, a: 1 } });
+    expect(result.content).toEqual([{ type: "text", text: "Hi, Ada" }]);
+  });
+
+  test("is refused under another key, caller or request, and once changed", async () => {
+    const params = await begin();
+    const forged = Buffer.from('{"expires":9e15,"answers":{},"asked":["name"]}').toString("base64url");
+    const replies = [
+      await finish(params, { stateKey: "other" }),
+      await finish(params, { headers: { authorization: "other" } }),
+      await finish({ ...params, arguments: { a: 2 } }),
+      await finish({ ...params, requestState: params.requestState.replace(/^[^.]+/, forged) }),
+    ];
+    for (const { error } of replies)
+      expect([error.code, error.message]).toEqual([-32602, expect.stringContaining("not valid")]);
+  });
+
+  test("expires", async () => {
+    const { error } = await finish(await begin({ stateTtlMs: -1 }));
+    expect(error.message).toMatch("expired");
+  });
+});
+
+test("a task has a random id, and exists only for its caller", async () => {
+  const { modern } = await start({ authorization: byHeader });
+  const _meta = { ...META, [CAPABILITIES]: { extensions: { "io.modelcontextprotocol/tasks": {} } } };
+  const create = async () => (await modern("tools/call", { name: "reindex", arguments: { ms: 60_000 }, _meta })).result;
+  const { taskId } = await create();
+  expect(taskId).toMatch(/^[\w-]{22,}$/);
+  expect((await create()).taskId.slice(0, 8)).not.toBe(taskId.slice(0, 8));
+
+  const ask = (method, id, headers) =>
+    modern(method, { taskId: id, inputResponses: {}, _meta }, { "mcp-name": id, ...headers });
+  const { error: unknown } = await ask("tasks/get", "unknown");
+  expect(unknown.code).toBe(-32602);
+  for (const method of ["tasks/get", "tasks/update", "tasks/cancel"]) {
+    expect((await ask(method, taskId, { authorization: "other" })).error).toEqual(unknown);
+  }
+  expect((await ask("tasks/get", taskId)).result.status).toBe("working");
+});
+
 test("a legacy session is negotiated, used and ended", async () => {
   const { url, legacy } = await start();
   const opened = await legacy("initialize", INITIALIZE);

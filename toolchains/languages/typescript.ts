@@ -21,7 +21,10 @@ function linkSdk(folder: string, sdk: string): void {
 }
 
 export const toolchain: Toolchain = {
-  requirements: [{ name: "npm", probe: ["npm", "--version"], debian: ["npm"] }],
+  requirements: [
+    { name: "npm", probe: ["npm", "--version"], debian: ["npm"] },
+    { name: "Chromium", probe: ["chromium", "--version"], debian: ["chromium"], forChecks: true },
+  ],
 
   async buildDriver({ sdk, driver }) {
     await run(sdk, "npm", INSTALL);
