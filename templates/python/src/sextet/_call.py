@@ -57,4 +57,4 @@ async def with_call(method: str, options: CallOptions, work: Callable[[Call], Aw
         if not scope.expired():
             raise
         # The cancellation that ended the work says which task it was waiting for.
-        raise messages.deadline_passed(method)._with(task_id=getattr(error.__cause__, "task_id", None)) from None
+        raise messages.deadline_passed(method)._with(task_id=getattr(error.__context__, "task_id", None)) from None
