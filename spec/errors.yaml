@@ -116,6 +116,9 @@ messages:
   outputClosed: { text: "it closed its output" }
   beforeSending: { text: "before the request was sent" }
   noMediaType: { text: "no media type" }
+  connecting: { text: Connecting }
+  webSocketStatus: { text: "WebSocket status {code:int}" }
+  dialectUnsupported: { text: "the dialect {dialect} is not supported" }
 
   itemLeftOut: { text: "Left out item {index:int} of {method}: {cause}" }
   notificationIgnored: { text: "Ignored a malformed {method}: {cause}" }

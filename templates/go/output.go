@@ -3,7 +3,7 @@ package sextet
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -25,7 +25,7 @@ var (
 func compileValidator(schema json.RawMessage) (validator, error) {
 	dialect, _ := decode(schema, func(d *decoder) string { return d.tag("$schema") })
 	if dialect != "" && !knownDialect.MatchString(dialect) {
-		return nil, fmt.Errorf("the dialect %s is not supported", dialect)
+		return nil, errors.New(textDialectUnsupported(dialect))
 	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
 	if err != nil {

@@ -59,7 +59,7 @@ class Line final : public ChannelSink, public std::enable_shared_from_this<Line>
   void wait_until_open(Millis timeout, const std::stop_token& closing) {
     sleep_until(after(timeout), settled_.get_token(), ended_.get_token(), closing);
     if (is_open_) return;
-    end(Failure{messages::idle_timeout("Connecting", timeout.count(), "timeout")});
+    end(Failure{messages::idle_timeout(messages::connecting(), timeout.count(), "timeout")});
     throw Error(end_->error);
   }
 

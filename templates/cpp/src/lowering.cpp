@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "generated/messages.hpp"
 #include "text.hpp"
 
 namespace sextet::detail {
@@ -45,7 +46,7 @@ bool is_draft_7(const Node& schema) {
   const std::string_view path = std::string_view(dialect).substr(dialect.find(':') + 1);
   if (dialect.empty() || path == "//json-schema.org/draft/2020-12/schema") return false;
   if (path == "//json-schema.org/draft-07/schema") return true;
-  throw std::invalid_argument(concat({"the dialect ", dialect, " is not supported"}));
+  throw std::invalid_argument(messages::dialect_unsupported(dialect));
 }
 
 class Lowering {

@@ -80,7 +80,8 @@ impl<T: Transport> ChannelCarrier<T> {
         let unopened = OnDrop::new(|| sink.closed(messages::before_sending()));
         let limit = rpc.settings.timeout;
         let opened = timeout(limit, self.transport.open(sink.clone())).await;
-        let opened = opened.map_err(|_| messages::idle_timeout("Connecting", limit.as_millis(), "timeout"))?;
+        let opened =
+            opened.map_err(|_| messages::idle_timeout(messages::connecting(), limit.as_millis(), "timeout"))?;
         let channel = opened.map_err(|error| match error.downcast::<Error>() {
             Ok(ours) => *ours,
             Err(theirs) => messages::cannot_open(cause_of(&*theirs)),

@@ -33,7 +33,7 @@ export class ChannelWire implements Wire {
     try {
       const { timeoutMs } = this.settings;
       const inTime = await waitAtMost(interruptible(opening, this.closing.signal), timeoutMs);
-      if (!inTime) throw messages.idleTimeout("Connecting", timeoutMs, "timeoutMs");
+      if (!inTime) throw messages.idleTimeout(messages.connecting(), timeoutMs, "timeoutMs");
       await interruptible(opening, this.closing.signal);
     } catch (error) {
       this.sink = undefined;

@@ -1,4 +1,5 @@
 import type { ValidateFunction } from "ajv";
+import * as messages from "./generated/messages.js";
 import { type JsonObject, type JsonValue, stringifyJson } from "./json.js";
 
 /** Says what is wrong with a value, or returns nothing. */
@@ -11,7 +12,7 @@ const DIALECT = /^https?:\/\/json-schema\.org\/(?:(draft-07)|draft\/2020-12)\/sc
 /** Throws if the schema cannot be used. Ajv is loaded when the first schema needs it. */
 export async function compileValidator({ $schema, ...schema }: JsonObject): Promise<Validator> {
   const dialect = $schema === undefined ? [] : DIALECT.exec(`${$schema}`);
-  if (!dialect) throw new Error(`the dialect ${$schema} is not supported`);
+  if (!dialect) throw new Error(messages.dialectUnsupported(`${$schema}`));
   const Ajv = dialect[1] ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
   const ajv = new Ajv(OPTIONS);
   // With `$async`, Ajv would return a promise, which passes for a yes.

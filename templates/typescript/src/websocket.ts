@@ -14,7 +14,7 @@ export function webSocketTransport(client: HttpClient, url: URL, headers: Header
         socket.addEventListener("message", ({ data }) => typeof data === "string" && sink.message(data));
         socket.addEventListener("error", ({ message }) => (problem = message));
         socket.addEventListener("close", ({ code, reason }) => {
-          const cause = problem || reason || `WebSocket status ${code}`;
+          const cause = problem || reason || messages.webSocketStatus(code!);
           reject(messages.unreachable(displayUrl(url), cause));
           sink.closed(cause);
         });

@@ -61,7 +61,8 @@ class ChannelWire(Wire):
         except McpError:
             raise
         except TimeoutError:
-            raise messages.idle_timeout("Connecting", round(self._settings.timeout * 1000), "timeout") from None
+            millis = round(self._settings.timeout * 1000)
+            raise messages.idle_timeout(messages.connecting(), millis, "timeout") from None
         except Exception as error:
             raise messages.cannot_open(cause_of(error)) from error
         outbox: asyncio.Queue[str | None] = asyncio.Queue()

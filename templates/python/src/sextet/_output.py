@@ -2,6 +2,8 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeAlias
 
+from ._generated import messages
+
 Validator: TypeAlias = Callable[[Any], str | None]
 """Says what is wrong with a value, or returns None."""
 
@@ -15,7 +17,7 @@ def compile_validator(schema: dict[str, Any]) -> Validator:
     declared = schema.get("$schema")
     dialect = _DIALECT.fullmatch(str(declared))
     if declared is not None and not dialect:
-        raise ValueError(f"the dialect {declared} is not supported")
+        raise ValueError(messages.dialect_unsupported(str(declared)))
     kind = jsonschema_rs.Draft7Validator if dialect and dialect[1] else jsonschema_rs.Draft202012Validator
     rest = {key: value for key, value in schema.items() if key != "$schema"}
     validator = kind(rest, validate_formats=False, retriever=_refuse)

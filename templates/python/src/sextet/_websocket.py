@@ -56,4 +56,4 @@ class _Socket:
                 sink.fail(messages.message_too_large(limit))
             elif frame.type == aiohttp.WSMsgType.ERROR:
                 sink.closed(cause_of(frame.data))
-        sink.closed(f"WebSocket status {self._socket.close_code}")
+        sink.closed(messages.web_socket_status(self._socket.close_code or aiohttp.WSCloseCode.ABNORMAL_CLOSURE))

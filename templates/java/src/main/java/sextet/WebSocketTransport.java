@@ -136,7 +136,7 @@ final class WebSocketTransport implements Transport {
     @Override
     public CompletionStage<?> onClose(WebSocket socket, int status, String reason) {
       sink.closed(
-          reason.isEmpty() ? "WebSocket status " + status : Headers.redact(reason, headers));
+          reason.isEmpty() ? Messages.webSocketStatus(status) : Headers.redact(reason, headers));
       return null;
     }
 
