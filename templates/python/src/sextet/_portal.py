@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import Any, TypeVar, cast
 
 from ._call import CallOptions
@@ -59,6 +60,18 @@ class BlockingCallOptions(CallOptions, total=False):
     """Cancels the call: the server is told, and the call fails at once as `cancelled`."""
 
 
+async def _perform(method: str, start: Callable[[], Awaitable[T]], token: CancelToken | None) -> T:
+    if token is None:
+        return await start()
+    try:
+        with token._watching():
+            return await start()
+    except asyncio.CancelledError as cancelled:
+        if not token._cancelled:
+            raise
+        raise messages.call_cancelled(method)._with(**vars(cancelled)) from None
+
+
 class Portal:
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -86,14 +99,23 @@ class Portal:
         return run
 
     def run(self, method: str, start: Callable[[], Awaitable[T]], token: CancelToken | None = None) -> T:
-        call = self._submit(method, start, token)
+        # A queue and a plain task cost much less than run_coroutine_threadsafe and its two futures.
+        finished: SimpleQueue[asyncio.Task[T]] = SimpleQueue()
+        begun: list[asyncio.Task[T]] = []
+
+        def begin() -> None:
+            begun.append(self._loop.create_task(_perform(method, start, token)))
+            begun[0].add_done_callback(finished.put)
+
         try:
-            return call.result()
-        except CancelledError:
-            raise messages.client_closed() from None
-        finally:
+            task = finished.get() if self._submit(begin) else None
+        except BaseException:
             # After Ctrl-C the request is still out, and this tells the server.
-            call.cancel()
+            self._submit(lambda: begun and begun[0].cancel())
+            raise
+        if task is None or task.cancelled():
+            raise messages.client_closed()
+        return task.result()
 
     def call(self, method: str, function: Callable[..., Awaitable[T]], options: BlockingCallOptions, *args: Any) -> T:
         return self.run(method, lambda: function(*args, **self._async_options(options)), options.get("cancel"))
@@ -122,22 +144,12 @@ class Portal:
             # This may be one of the workers.
             self._workers.shutdown(wait=False)
 
-    def _submit(self, method: str, start: Callable[[], Awaitable[T]], token: CancelToken | None) -> Future[T]:
-        async def perform() -> T:
-            if token is None:
-                return await start()
-            try:
-                with token._watching():
-                    return await start()
-            except asyncio.CancelledError as cancelled:
-                if not token._cancelled:
-                    raise
-                raise messages.call_cancelled(method)._with(**vars(cancelled)) from None
-
+    def _submit(self, job: Callable[[], object]) -> bool:
+        """Runs the job on the loop, unless that has been stopped."""
         with self._lock:
-            if self._stopped:
-                raise messages.client_closed()
-            return asyncio.run_coroutine_threadsafe(perform(), self._loop)
+            if not self._stopped:
+                self._loop.call_soon_threadsafe(job)
+            return not self._stopped
 
     async def _wind_down(self, close: Callable[[], Awaitable[None]] | None) -> None:
         if close:
