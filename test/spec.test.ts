@@ -62,3 +62,7 @@ test("an extension may be JSON, with a byte order mark and CRLF", () => {
   const text = JSON.stringify({ $defs: { Mine: { description: "Mine.", type: "string" } } }, null, "\t");
   expect(load(`\uFEFF${text.replaceAll("\n", "\r\n")}`).$defs.Mine.type).toBe("string");
 });
+
+test("lines may end in CR alone", () => {
+  expect(load("$defs:\r  Mine:\r    description: Mine.\r    type: string\r").$defs.Mine.type).toBe("string");
+});

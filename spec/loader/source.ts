@@ -20,7 +20,9 @@ export class SourceFile {
     readonly path: string,
     options: { intAsBigInt?: boolean } = {},
   ) {
-    this.document = parseDocument(readText(path), { lineCounter: this.lines, prettyErrors: false, ...options });
+    // YAML takes a lone CR for a line break, and the parser does not.
+    const text = readText(path).replace(/\r\n?/g, "\n");
+    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, ...options });
     const [syntaxError] = this.document.errors;
     if (syntaxError) {
       throw new InputError(`${this.position(syntaxError.pos[0])}: ${syntaxError.message}`);
