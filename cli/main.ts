@@ -51,6 +51,8 @@ command("generate", "write the SDKs")
 command("conformance", "run the conformance suite")
   .addOption(languagesOption())
   .option("--filter <text>", "run only the cases whose name has this text")
+  .addOption(new Option("--driver <command>", "a driver of your own, in place of the six").conflicts("lang"))
+  .option("--report <dir>", "write results.json, junit.xml and index.html there")
   .option("--local", "run the drivers as local processes, which is the default");
 
 serverCommand("list", "print a server's tools as JSON");

@@ -20,3 +20,11 @@ export function printTable(rows: string[][]): void {
 export function oneLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, " ").trim();
 }
+
+/** Replaces the line of progress, on a terminal only. */
+export function showStatus(text: string): void {
+  if (!process.stderr.isTTY) return;
+  process.stderr.cursorTo(0);
+  process.stderr.write(text);
+  process.stderr.clearLine(1);
+}

@@ -2,15 +2,11 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { build } from "esbuild";
-import { execa } from "execa";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { createReferenceServer, listen } from "../servers/reference/reference.ts";
 import { Workspace } from "../toolchains/workspace.ts";
+import { openPage } from "./chromium.ts";
 import { fixture } from "./helpers.ts";
-
-// No name resolves, so the browser reaches only the two servers of this test.
-const ON_LOOPBACK = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-quic"];
 
 async function bundle() {
   const workspace = new Workspace("typescript");
@@ -27,10 +23,7 @@ test("the TypeScript SDK works in a page from another origin, in both eras", asy
   await once(site.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => [mcp.http, site].forEach((server) => server.close().closeAllConnections()));
 
-  const { stdout: executablePath } = await execa("which", ["chromium"]);
-  const browser = await chromium.launch({ executablePath, args: ON_LOOPBACK });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
+  const page = await openPage();
   await page.goto(`http://127.0.0.1:${site.address().port}`);
   await page.addScriptTag({ content });
 

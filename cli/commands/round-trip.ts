@@ -4,5 +4,5 @@ import { runCases } from "../run-cases.ts";
 
 export function run(directory: string, { lang }: { lang: string[] }): Promise<void> {
   const protocol = new Protocol();
-  return runCases(lang, publishedExamples(protocol.spec, directory), protocol);
+  return runCases(publishedExamples(protocol.spec, directory), protocol, { lang });
 }

@@ -10,7 +10,8 @@ import { MCP_PATH } from "../../servers/reference/reference.ts";
 import type { Case, HttpScript } from "./cases.ts";
 import { testCertificates } from "./certificates.ts";
 import { Proxy } from "./proxy.ts";
-import { type Arrival, streamArrival, type Wire } from "./wire.ts";
+import { tappedResponse } from "./tapped-response.ts";
+import { type Arrival, streamArrival, type Tap, type Wire } from "./wire.ts";
 
 export class HttpWire implements Wire {
   endpoint: JsonObject = {};
@@ -26,27 +27,24 @@ export class HttpWire implements Wire {
   }
 
   /** Serves Streamable HTTP, HTTP+SSE or WebSocket, as the case's transport says. */
-  static async open(
-    server: Server,
-    { spec, transport }: Case,
-    onArrival: (arrival: Arrival) => void,
-  ): Promise<HttpWire> {
+  static async open(server: Server, { spec, transport }: Case, tap: Tap): Promise<HttpWire> {
     const { alwaysStream, tls, clientCertificates, proxy } = spec.server ?? {};
     const reference = transport === "sse" ? new SseEndpoint(server) : new HttpEndpoint(server, { alwaysStream });
     const certificates = tls ? await testCertificates() : undefined;
+    const tapped = { ServerResponse: tappedResponse(tap) };
     const listener = certificates
-      ? https.createServer({ ...certificates.server, requestCert: clientCertificates })
-      : http.createServer();
+      ? https.createServer({ ...tapped, ...certificates.server, requestCert: clientCertificates })
+      : http.createServer(tapped);
     listener.on("request", (request, response) => {
       let text = "";
       request.setEncoding("utf8").on("data", (chunk) => (text += chunk));
-      request.on("end", () => onArrival(toArrival(text, request, response, reference)));
+      request.on("end", () => tap.arrived(toArrival(text, request, response, reference)));
     });
     await once(listener.listen(0, "127.0.0.1"), "listening");
 
     const wire = new HttpWire(listener);
     listener.on("upgrade", (request, socket, head) => {
-      wire.sockets.handleUpgrade(request, socket, head, (opened) => wire.accept(opened, request, server, onArrival));
+      wire.sockets.handleUpgrade(request, socket, head, (opened) => wire.accept(opened, request, server, tap));
     });
     const { port } = listener.address() as AddressInfo;
     if (proxy) wire.proxy = await Proxy.open(port);
@@ -66,23 +64,17 @@ export class HttpWire implements Wire {
     for (const socket of this.sockets.clients) socket.terminate();
   }
 
-  private accept(
-    socket: WebSocket,
-    request: http.IncomingMessage,
-    server: Server,
-    onArrival: (arrival: Arrival) => void,
-  ): void {
-    const stream = new StreamEndpoint(server, (text) => socket.send(text));
+  private accept(socket: WebSocket, request: http.IncomingMessage, server: Server, tap: Tap): void {
+    const write = (data: string | Buffer): void => {
+      tap.sent(data);
+      socket.send(`${data}`);
+    };
+    const stream = new StreamEndpoint(server, write);
     socket.on("error", () => socket.terminate()).on("close", () => stream.session.end());
     socket.on("message", (data, isBinary) => {
       const text = isBinary ? "a binary frame" : `${data}`;
-      const arrival = streamArrival(
-        text,
-        stream,
-        (bytes) => socket.send(`${bytes}`),
-        () => socket.terminate(),
-      );
-      onArrival({ ...arrival, openingHeaders: request.headers });
+      const arrival = streamArrival(text, stream, write, () => socket.terminate());
+      tap.arrived({ ...arrival, openingHeaders: request.headers });
     });
   }
 }

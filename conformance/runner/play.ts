@@ -5,6 +5,7 @@ import type { Case, PlacedStep, Step } from "./cases.ts";
 import type { Driver } from "./driver.ts";
 import { Mismatch, substitute } from "./match.ts";
 import { ServerSide } from "./server-side.ts";
+import type { Entry } from "./transcript.ts";
 import { TunnelWire } from "./tunnel-wire.ts";
 
 export interface Failure {
@@ -16,6 +17,7 @@ export interface Failure {
   actual?: unknown;
   /** What the client had sent that no step had claimed. */
   unclaimed: string[];
+  transcript?: Entry[];
 }
 
 /** Plays one case from start to end. Returns nothing if it passes. */
@@ -54,6 +56,7 @@ export async function play(testCase: Case, driver: Driver, protocol: Protocol): 
       expected,
       actual,
       unclaimed: server.unclaimed,
+      transcript: [...server.transcript.entries],
     };
     const early = await Promise.race([caller.firstError(), sleep(0)]);
     // Whatever the case was waiting for must not keep its client open.

@@ -7,9 +7,10 @@ import { HttpWire } from "./http-wire.ts";
 import { assertMatch, Mismatch } from "./match.ts";
 import { patiently, Queue } from "./queue.ts";
 import { StdioWire } from "./stdio-wire.ts";
+import { Transcript } from "./transcript.ts";
 import { TunnelWire } from "./tunnel-wire.ts";
 import { validateArrival } from "./validate.ts";
-import type { Arrival, Wire } from "./wire.ts";
+import type { Arrival, Tap, Wire } from "./wire.ts";
 
 const HANDSHAKE = ["server/discover", "initialize", "notifications/initialized"];
 /** What a client sends by itself: to keep up its session, and to learn the tools before it calls one. */
@@ -27,6 +28,7 @@ interface Received {
 /** Plays the server's part of a case: checks what arrives, and answers as the steps say. */
 export class ServerSide {
   wire!: Wire;
+  readonly transcript = new Transcript();
   private readonly inbox = new Queue<Received>();
   private readonly labelled = new Map<string, Received>();
   private readonly requestIds = new Set<unknown>();
@@ -52,10 +54,13 @@ export class ServerSide {
     const eras = options?.eras ?? (testCase.era === "legacy" ? ["legacy" as const] : undefined);
     const { pageSize, ttlMs, pollIntervalMs } = options ?? {};
     const server = createReferenceServer({ protocol, eras, pageSize, ttlMs, tasks: { pollIntervalMs } });
-    const onArrival = (arrival: Arrival): void => side.receive(arrival);
-    if (testCase.transport === "stdio") side.wire = await StdioWire.open(server, options, onArrival);
-    else if (testCase.transport === "custom") side.wire = new TunnelWire(server, onArrival);
-    else side.wire = await HttpWire.open(server, testCase, onArrival);
+    const tap: Tap = {
+      arrived: (arrival) => side.receive(arrival),
+      sent: (data) => side.transcript.add("server", data),
+    };
+    if (testCase.transport === "stdio") side.wire = await StdioWire.open(server, options, tap);
+    else if (testCase.transport === "custom") side.wire = new TunnelWire(server, tap);
+    else side.wire = await HttpWire.open(server, testCase, tap);
     return side;
   }
 
@@ -143,6 +148,8 @@ export class ServerSide {
   }
 
   private receive(arrival: Arrival): void {
+    const { http, text } = arrival;
+    this.transcript.add("client", http ? `${http.method} ${http.path}\n${text}` : text);
     let message: Message = {};
     try {
       message = validateArrival(this.protocol, arrival);
@@ -157,7 +164,7 @@ export class ServerSide {
         arrival.text,
       );
     }
-    const verb = arrival.http?.method ?? "POST";
+    const verb = http?.method ?? "POST";
     const name = message.method ?? (verb === "POST" ? "response" : verb);
     if (this.unwatched.includes(name)) arrival.serve();
     else this.inbox.push({ name, message, arrival });

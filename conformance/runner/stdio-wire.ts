@@ -6,7 +6,7 @@ import { type Server, StreamEndpoint } from "../../servers/reference/kit/index.t
 import type { JsonObject } from "../../servers/reference/kit/json.ts";
 import type { CaseSpec } from "./cases.ts";
 import { Queue } from "./queue.ts";
-import { type Arrival, streamArrival, type Wire } from "./wire.ts";
+import { streamArrival, type Tap, type Wire } from "./wire.ts";
 
 const RELAY = fileURLToPath(new URL("relay.js", import.meta.url));
 
@@ -21,15 +21,11 @@ export class StdioWire implements Wire {
 
   private constructor(
     private readonly server: Server,
-    private readonly onArrival: (arrival: Arrival) => void,
+    private readonly tap: Tap,
   ) {}
 
-  static async open(
-    server: Server,
-    options: CaseSpec["server"],
-    onArrival: (arrival: Arrival) => void,
-  ): Promise<StdioWire> {
-    const wire = new StdioWire(server, onArrival);
+  static async open(server: Server, options: CaseSpec["server"], tap: Tap): Promise<StdioWire> {
+    const wire = new StdioWire(server, tap);
     await once(wire.listener.listen(0, "127.0.0.1"), "listening");
     const port = `${(wire.listener.address() as AddressInfo).port}`;
     wire.endpoint = { command: process.execPath, args: [RELAY, port, ...(options?.stubborn ? ["stubborn"] : [])] };
@@ -53,6 +49,7 @@ export class StdioWire implements Wire {
 
   private accept(socket: Socket): void {
     const write = (bytes: Buffer): void => {
+      this.tap.sent(bytes);
       if (socket.writable) socket.write(`{"stdout":"${bytes.toString("base64")}"}\n`);
     };
     const reference = new StreamEndpoint(this.server, (text) => write(Buffer.from(`${text}\n`)));
@@ -63,7 +60,9 @@ export class StdioWire implements Wire {
     const lines = createInterface({ input: socket.on("error", () => {}) }).on("error", () => {});
     lines.once("line", (hello) => {
       this.children.push(JSON.parse(hello));
-      lines.on("line", (text) => this.onArrival(streamArrival(text, reference, write, () => this.order({ exit: 1 }))));
+      lines.on("line", (text) =>
+        this.tap.arrived(streamArrival(text, reference, write, () => this.order({ exit: 1 }))),
+      );
     });
   }
 }

@@ -26,6 +26,7 @@ export async function runSuite(
   drivers: Record<string, Command>,
   cases: Case[],
   protocol = new Protocol(),
+  onProgress?: (soFar: Verdict[]) => void,
 ): Promise<Verdict[]> {
   const features = featuresOf(protocol.spec, language);
   const verdicts: Verdict[] = [];
@@ -38,6 +39,7 @@ export async function runSuite(
       failure?: Failure,
     ): void => {
       verdicts.push({ language, client, feature, title, status, failure });
+      onProgress?.(verdicts);
     };
 
     const remaining = cases.values();
@@ -77,6 +79,7 @@ function judge({ spec: { mustFail } }: Case, failure: Failure | undefined): Fail
     message: "the case had to fail",
     expected: mustFail,
     actual: failure?.message,
+    transcript: failure?.transcript,
     unclaimed: [],
   };
 }

@@ -1,6 +1,6 @@
 import { type Server, StreamEndpoint } from "../../servers/reference/kit/index.ts";
 import type { JsonObject } from "../../servers/reference/kit/json.ts";
-import { type Arrival, streamArrival, type Wire } from "./wire.ts";
+import { streamArrival, type Tap, type Wire } from "./wire.ts";
 
 /** The far end of a transport of the user's own, which the driver carries over its own lines. */
 export class TunnelWire implements Wire {
@@ -12,17 +12,20 @@ export class TunnelWire implements Wire {
 
   constructor(
     private readonly server: Server,
-    private readonly onArrival: (arrival: Arrival) => void,
+    private readonly tap: Tap,
   ) {}
 
   /** Returns whether the event was the tunnel's. */
   take(event: string, value: unknown): boolean {
-    const write = (text: string): void => this.order({ op: "deliver", text });
+    const write = (text: string): void => {
+      this.tap.sent(text);
+      this.order({ op: "deliver", text });
+    };
     if (event === "tunnelOpen") {
       this.close();
       this.stream = new StreamEndpoint(this.server, write);
     } else if (event === "tunnelSend") {
-      this.onArrival(
+      this.tap.arrived(
         streamArrival(
           value as string,
           this.stream!,

@@ -38,6 +38,12 @@ export function streamArrival(
   return { text, serve: () => void stream.handle(text), send: stream.send, write, end: () => {}, drop };
 }
 
+/** Where a wire reports its traffic. */
+export interface Tap {
+  arrived(arrival: Arrival): void;
+  sent(data: string | Buffer): void;
+}
+
 /** The server's side of one case. */
 export interface Wire {
   /** Where the client connects. */
