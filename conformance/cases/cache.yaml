@@ -30,7 +30,7 @@ cases:
       - call: listPrompts
       - { expect: prompts/list, reply: { prompts: [], ttlMs: -5 }, returns: {} }
       - call: listPrompts
-      - { expect: prompts/list, reply: { prompts: [] }, returns: {} }
+      - { expect: prompts/list, send: { jsonrpc: "2.0", id: "${id}", result: { prompts: [] } }, returns: {} }
       - call: listPrompts
       - { expect: prompts/list, reply: { prompts: [], ttlMs: 20 }, returns: {} }
       - pause: 100

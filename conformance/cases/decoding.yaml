@@ -8,6 +8,7 @@ cases:
             - { type: hologram, depth: [1, { a: null }] }
             - { type: text, text: usable, annotations: { audience: [robot], mood: calm }, font: serif }
             - { type: resource, resource: { uri: "a:b", stream: 7 } }
+          resultType: complete
           vendor: { id: 9007199254740993 }
         returns: { $exact: *unknown }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Protocol } from "../../servers/reference/kit/index.ts";
-import { type Message, metaOf } from "../../servers/reference/kit/message.ts";
+import { isObject } from "../../servers/reference/kit/json.ts";
+import { declaredVersion, type Message, metaOf } from "../../servers/reference/kit/message.ts";
 import { createReferenceServer } from "../../servers/reference/reference.ts";
 import type { Case, Step } from "./cases.ts";
 import { HttpWire } from "./http-wire.ts";
@@ -23,6 +24,13 @@ interface Received {
   name: string;
   message: Message;
   arrival: Arrival;
+}
+
+/** Adds what a modern result must have, and a case leaves out unless it matters. */
+function asResult(protocol: Protocol, request: Message, reply: unknown): unknown {
+  if (!isObject(reply) || declaredVersion(request) === undefined) return reply;
+  const hints = protocol.operation(request.method!, "modern")?.cacheable && { ttlMs: 0, cacheScope: "private" };
+  return { resultType: "complete", ...hints, ...reply };
 }
 
 /** Plays the server's part of a case: checks what arrives, and answers as the steps say. */
@@ -112,7 +120,7 @@ export class ServerSide {
       await sleep(CHUNK_GAP_MS);
     }
     if (step.serve || (step.expect !== undefined && !scripted)) target().arrival.serve();
-    if ("reply" in step) respond({ result: step.reply });
+    if ("reply" in step) respond({ result: asResult(this.protocol, target().message, step.reply) });
     if ("error" in step) respond({ error: step.error });
     if (step.end) target().arrival.end();
     if (step.drop) target().arrival.drop();
