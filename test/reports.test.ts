@@ -45,11 +45,10 @@ test("the three reports show a failure, with what the server said as text", asyn
 });
 
 test("the suite runs on a driver that the user names", async () => {
-  const { typescript } = await new Workspace("typescript").drivers();
   const folder = scratchFolder();
   const run = (driver) => sextet("conformance", "--driver", driver, "--filter", "completions/", "--report", folder);
 
-  expect((await run(`"${typescript.command}" "${typescript.args[0]}"`)).stdout).toMatch(/completions +8\/8/);
+  expect((await run("node --import tsx conformance/example-driver/main.ts")).stdout).toMatch(/completions +8\/8/);
   const broken = await run("echo boom >&2; exit 3");
   expect([broken.exitCode, broken.stdout]).toEqual([1, expect.stringContaining("exit status 3. boom")]);
   expect(JSON.parse(readFileSync(join(folder, "results.json"), "utf8")).passed).toBe(0);
