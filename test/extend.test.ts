@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadCases } from "../conformance/runner/cases.ts";
-import { describeFailure } from "../conformance/runner/report.ts";
+import { describeFailure } from "../conformance/reports/text.ts";
 import { runSuite } from "../conformance/runner/suite.ts";
 import { LANGUAGES } from "../generator/languages.ts";
 import { Protocol } from "../servers/reference/kit/index.ts";
